@@ -1,0 +1,1 @@
+//! For instructors: verifying a suite, recording answers, starting and packaging assignments.

@@ -1,0 +1,1 @@
+//! A whole class: hand-ins, stored results, regrading and hand marks.

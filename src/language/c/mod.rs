@@ -1,0 +1,3 @@
+//! The `c` language.
+
+pub(super) fn register(_registry: &mut super::Registry) {}

@@ -1,0 +1,3 @@
+//! The `command` language.
+
+pub(super) fn register(_registry: &mut super::Registry) {}

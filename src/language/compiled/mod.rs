@@ -1,0 +1,1 @@
+//! What languages that build their programs share.

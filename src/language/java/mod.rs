@@ -1,0 +1,3 @@
+//! The `java` language.
+
+pub(super) fn register(_registry: &mut super::Registry) {}

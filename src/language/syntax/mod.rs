@@ -1,0 +1,1 @@
+//! Syntax trees of the built-in languages.

@@ -1,0 +1,5 @@
+//! The `runtests` command.
+
+fn main() -> std::process::ExitCode {
+    runtests::cli::main()
+}

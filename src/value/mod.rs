@@ -1,0 +1,1 @@
+//! Values and types that every language shares.
