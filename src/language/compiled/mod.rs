@@ -1,1 +1,3 @@
 //! What languages that build their programs share.
+
+pub mod cache;
