@@ -1,10 +1,20 @@
 //! One student's files, taken as they were handed in.
 
+mod archive;
+mod collect;
+mod helpers;
+mod names;
+mod sources;
+
+use std::collections::BTreeMap;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::files::Tree;
-use crate::record::CaseResult;
+use crate::files::{Tree, naming};
+use crate::record::{CaseResult, Reason};
+pub use archive::{Archive, is_zip};
+pub use collect::{Collector, Stop, is_left_out};
 
 /// One student's files.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +25,13 @@ pub struct Submission {
     pub tree: Arc<Tree>,
     /// Repairs made while reading it.
     pub notes: Vec<String>,
+    /// The lone folders that the files were in, which a `loadcode` path may turn out to name.
+    pub wrapper: PathBuf,
+    /// When each file was uploaded, where a bulk download says. A larger number is later.
+    pub uploads: BTreeMap<PathBuf, u64>,
+    /// Why it has no files, if it is corrupt or past a limit. That is the student's zero, not our
+    /// error, so it is reported by each test.
+    pub refusal: Option<String>,
 }
 
 /// The files that a test's `loadcode` names.
@@ -30,12 +47,32 @@ pub struct Sources {
 
 impl Submission {
     /// Reads a folder, a file or a zip, leaving out any of the `excluded` paths that lie within.
-    pub fn open(path: &Path, excluded: &[PathBuf]) -> std::io::Result<Self> {
-        todo!("{path:?} {excluded:?}")
+    pub fn open(path: &Path, excluded: &[PathBuf]) -> io::Result<Self> {
+        let real = path.canonicalize().map_err(|error| naming(path, error))?;
+        let file_name = Path::new(path.file_name().or(real.file_name()).unwrap_or_default());
+        let (name, place) = match real.is_dir() {
+            true => (file_name.as_os_str(), Path::new("")),
+            false => (file_name.file_stem().unwrap_or_default(), file_name),
+        };
+        Collector::gather(&name.to_string_lossy(), |collector| collector.add_path(&real, place, excluded))
     }
 
     /// Finds what `loadcode` names. The error is the case's `missing-file` result.
+    ///
+    /// This takes time in proportion to the submission, so call it once for each `loadcode`.
     pub fn sources(&self, loadcode: &[String], provided: &Tree) -> Result<Sources, Box<CaseResult>> {
-        todo!("{loadcode:?} {provided:?}")
+        match &self.refusal {
+            Some(cause) => Err(cause.clone()),
+            None => sources::find(self, loadcode, provided),
+        }
+        .map_err(|message| Box::new(CaseResult::failed(Reason::MissingFile, message)))
+    }
+
+    /// A hash of all that [`Self::sources`] depends on.
+    pub fn digest(&self) -> blake3::Hash {
+        let mut by_upload: Vec<_> = self.uploads.keys().collect();
+        by_upload.sort_by_key(|path| self.uploads[*path]);
+        let rest = format!("{:?}", (&self.wrapper, by_upload, &self.refusal));
+        blake3::Hasher::new().update(self.tree.digest().as_bytes()).update(rest.as_bytes()).finalize()
     }
 }

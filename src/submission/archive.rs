@@ -1,0 +1,79 @@
+//! Reading zips, wherever they were made. Nothing is unpacked on disk.
+
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
+use zip::result::ZipError;
+
+use super::collect::{Collector, Stop};
+
+/// Whether a file is named as a zip. Content does not decide, since a `.jar` or `.docx` is one too.
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+/// An open zip.
+pub struct Archive<R> {
+    name: String,
+    zip: ZipArchive<R>,
+}
+
+impl<R: Read + Seek> Archive<R> {
+    /// Reads the list of entries. `name` is for messages.
+    pub fn new(reader: R, name: &Path) -> Result<Self, Stop> {
+        let name = name.display().to_string();
+        let zip = ZipArchive::new(reader).map_err(|error| damaged(&name, error))?;
+        Ok(Self { name, zip })
+    }
+
+    /// How many entries there are.
+    pub fn size(&self) -> usize {
+        self.zip.len()
+    }
+
+    /// An entry's relative path, which may still hold `..`, and whether it is a folder.
+    pub fn entry(&self, index: usize) -> Result<(PathBuf, bool), Stop> {
+        let name = self.zip.name_for_index(index).unwrap_or(Err(ZipError::FileNotFound));
+        let name = name.map_err(|error| damaged(&self.name, error))?;
+        // Some Windows tools separate with a backslash, against the format's rules.
+        let parts = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
+        Ok((parts.collect(), name.ends_with(['/', '\\'])))
+    }
+
+    /// Adds one entry to a submission, at `place`.
+    pub fn copy(&mut self, index: usize, place: &Path, to: &mut Collector) -> Result<(), Stop> {
+        let Some(place) = to.admit(place)? else { return Ok(()) };
+        if self.entry(index)?.1 {
+            to.add_dir(place);
+            return Ok(());
+        }
+        let mut entry = self.zip.by_index(index).map_err(|error| damaged(&self.name, error))?;
+        let size = entry.size();
+        let bytes = to.read(&mut entry, size, |error| damaged(&self.name, error.into()))?;
+        if entry.is_symlink() {
+            to.add_link(place, String::from_utf8_lossy(&bytes).into_owned().into());
+        } else {
+            to.add_file(place, bytes, entry.unix_mode().unwrap_or(0));
+        }
+        Ok(())
+    }
+
+    /// Adds every entry to a submission, below `folder`.
+    pub fn copy_all(&mut self, folder: &Path, to: &mut Collector) -> Result<(), Stop> {
+        (0..self.size()).try_for_each(|index| self.copy(index, &folder.join(self.entry(index)?.0), to))
+    }
+}
+
+fn damaged(name: &str, error: ZipError) -> Stop {
+    match error {
+        // An offset that points before the start of the file makes a seek fail with EINVAL.
+        ZipError::Io(error)
+            if error.raw_os_error().is_some() && error.kind() != io::ErrorKind::InvalidInput =>
+        {
+            Stop::System(error)
+        }
+        ZipError::UnsupportedArchive(why) => Stop::Refused(format!("{name} cannot be opened: {why}")),
+        error => Stop::Refused(format!("{name} is corrupt, or is not a zip: {error}")),
+    }
+}

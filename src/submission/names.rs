@@ -1,0 +1,48 @@
+//! When a file's name can be taken for the one that a suite asks for.
+
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+
+/// A name without regard to letter case or how its accents are stored.
+pub fn fold(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
+
+/// A file's name before Canvas (`a-2.py`) or a browser (`a (2).py`) numbered it.
+pub fn unnumbered(name: &str) -> Option<String> {
+    let is_count =
+        |text: &str| (1..=3).contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit());
+    let strip = |at: usize| {
+        let (stem, extension) = name.split_at(at);
+        let (base, count) = match stem.strip_suffix(')') {
+            Some(stem) => stem.rsplit_once('(')?,
+            None => stem.rsplit_once('-')?,
+        };
+        (is_count(count) && !base.trim_end().is_empty()).then(|| format!("{}{extension}", base.trim_end()))
+    };
+    strip(name.find('.').unwrap_or(name.len())).or_else(|| strip(name.rfind('.')?))
+}
+
+/// A path's last part, as text.
+pub fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
+    path.file_name().unwrap_or_default().to_string_lossy()
+}
+
+/// Whether the file at `path` is called `wanted`, given folded, or was before it was numbered.
+pub fn could_be(path: &Path, wanted: &str) -> bool {
+    let name = fold(&file_name(path));
+    std::iter::successors(Some(name), |name| unnumbered(name)).any(|name| name == wanted)
+}
+
+/// The folder from which `path` lies in `folders`, whatever their letter case.
+pub fn root_for(path: &Path, folders: &Path) -> Option<PathBuf> {
+    let mut root = path.parent()?;
+    for folder in folders.iter().rev() {
+        if fold(&file_name(root)) != fold(&folder.to_string_lossy()) {
+            return None;
+        }
+        root = root.parent()?;
+    }
+    Some(root.to_owned())
+}
