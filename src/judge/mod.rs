@@ -1,10 +1,36 @@
 //! From what a job did to a result. This runs outside the sandbox.
 
+mod cases;
+mod checker;
+mod compare;
+mod difference;
+mod ending;
+mod excerpt;
+mod pairing;
+mod pattern;
+mod units;
+
 use std::path::Path;
 
-use crate::options::{Scoring, Settings};
-use crate::record::{CaseResult, TestResult};
-use crate::sandbox::{Cells, Outcome};
+use crate::files;
+use crate::options::Settings;
+use crate::record::{CaseResult, Reason, Status};
+use crate::sandbox::{Cells, Job, Outcome};
+pub use cases::test;
+pub use checker::reported_mark;
+pub use ending::ending;
+pub use excerpt::{clip, excerpt, focus, mismatch};
+pub use pattern::check_pattern;
+
+/// What judging output needs to know of a test.
+#[derive(Debug)]
+pub struct Context<'a> {
+    /// The test's options.
+    pub settings: &'a Settings,
+    /// For a checker: a job with the environment, files and limits of a staff program, which
+    /// lacks only its command, the checker itself and the two files.
+    pub checker_job: Option<Job>,
+}
 
 /// Judges printed output against `expected` by the test's `compare`, `tolerance` or `diff`, and
 /// then each `output-file` in `outcome.files`. With nothing to compare, the case is deferred.
@@ -15,42 +41,44 @@ pub fn output(
     context: &Context,
     cells: &mut Cells,
 ) -> CaseResult {
-    todo!("{outcome:?} {expected:?} {context:?} {cells:?}")
+    let mut results: Vec<_> =
+        expected.map(|path| against(&outcome.stdout, path, context, cells)).into_iter().collect();
+    for (name, path) in &context.settings.output_files {
+        let (written, name) = (outcome.files.get(name), name.display());
+        let Some(written) = written else {
+            let message = format!("the program did not write the file {name}");
+            results.push(CaseResult::failed(Reason::WrongAnswer, message));
+            continue;
+        };
+        let mut result = against(&written.bytes, path, context, cells);
+        if result.status != Status::Passed {
+            result.message = format!("{name}: {}", result.message);
+        }
+        results.push(result);
+    }
+    let mut result = (results.into_iter().min_by(cases::worse))
+        .unwrap_or_else(|| CaseResult::deferred("there is no expected output, so a person will mark this"));
+    if result.status == Status::Deferred {
+        let mut digest = blake3::Hasher::new();
+        digest.update(&outcome.stdout).update(outcome.files.digest().as_bytes());
+        result.stdout_digest = Some(digest.finalize().to_string());
+    }
+    result
 }
 
-/// What judging output needs to know of a test.
-#[derive(Debug)]
-pub struct Context<'a> {
-    /// The test's options.
-    pub settings: &'a Settings,
-    /// For a checker: a job with the environment, files and limits of a staff program, which
-    /// lacks only its command, the checker itself and the two files.
-    pub checker_job: Option<crate::sandbox::Job>,
-}
-
-/// The failure that a job's ending amounts to: an overrun, a signal explained in words, or an exit
-/// code other than `exit_code` (none accepts any). A program that could not be started is ours.
-pub fn ending(outcome: &Outcome, exit_code: Option<i32>) -> Option<CaseResult> {
-    todo!("{outcome:?} {exit_code:?}")
-}
-
-/// Reads a staff program's answer: one percentage or `defer` on descriptor 3, and a message on 4.
-/// No mark, several, or one out of range is an error that names `program`.
-pub fn reported_mark(outcome: &Outcome, program: &str) -> CaseResult {
-    todo!("{outcome:?} {program}")
-}
-
-/// Untrusted bytes as text of a size fit for a record, saying how much was left out.
-pub fn excerpt(bytes: &[u8]) -> String {
-    todo!("{bytes:?}")
-}
-
-/// A wrong value: `call: expected E, saw A`, cut so that the first difference stays in view.
-pub fn mismatch(call: Option<&str>, expected: &str, actual: &str) -> CaseResult {
-    todo!("{call:?} {expected} {actual}")
-}
-
-/// A test's result from those of its cases.
-pub fn test(cases: Vec<CaseResult>, scoring: Scoring) -> TestResult {
-    todo!("{cases:?} {scoring:?}")
+/// Judges one output against one of staff's files.
+fn against(actual: &[u8], path: &Path, context: &Context, cells: &mut Cells) -> CaseResult {
+    let expected = match files::read_staff_data(path) {
+        Ok(expected) => expected,
+        Err(error) => return CaseResult::failed(Reason::Suite, error.to_string()),
+    };
+    let result = match (&context.settings.diff, &context.checker_job) {
+        (Some(checker), Some(job)) => checker::run(checker, job.clone(), actual, &expected, cells),
+        (Some(_), None) => {
+            CaseResult::failed(Reason::System, "this kind of test cannot run a `diff` checker")
+        }
+        (None, _) => compare::judge(actual, &expected, context.settings)
+            .unwrap_or_else(|why| CaseResult::failed(Reason::Suite, format!("{}: {why}", path.display()))),
+    };
+    CaseResult { expected: Some(excerpt(&expected)), actual: Some(excerpt(actual)), ..result }
 }

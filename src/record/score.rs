@@ -76,6 +76,9 @@ pub struct TestRecord {
     pub visibility: Visibility,
     /// Whether a person gave the mark.
     pub hand_marked: bool,
+    /// The prerequisite that kept it from counting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocked_by: Option<String>,
     /// Each case, as the machine found it.
     pub cases: Vec<CaseResult>,
 }
@@ -187,6 +190,7 @@ fn score(Finding { info, result, hand }: Finding, gate: Gate) -> TestRecord {
         ..TestResult::default()
     });
     let hand_marked = hand.is_some();
+    let mut blocked_by = None;
     if let Some(hand) = hand {
         result.status = Status::of(&hand.percent);
         let machine = result.reason.filter(|reason| !matches!(reason, Reason::Suite | Reason::System));
@@ -199,6 +203,7 @@ fn score(Finding { info, result, hand }: Finding, gate: Gate) -> TestRecord {
             _ => format!("this needs full marks on {id}, which has no mark yet"),
         };
         result = TestResult { status, reason: Some(Reason::Prerequisite), message, ..TestResult::default() };
+        blocked_by = Some(id);
     }
     let percent = result.status.is_marked().then_some(result.percent);
     let lost = matches!(result.status, Status::Failed | Status::Partial);
@@ -217,6 +222,7 @@ fn score(Finding { info, result, hand }: Finding, gate: Gate) -> TestRecord {
         hint: Some(info.hint).filter(|hint| lost && !hint.is_empty()),
         visibility: info.visibility,
         hand_marked,
+        blocked_by,
         cases: result.cases,
     }
 }
