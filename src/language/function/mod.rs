@@ -1,4 +1,19 @@
-//! Function cases.
+//! Function cases: one `cases.ss` or `cases.json` for every language.
+//!
+//! A language implements [`Functions`] and then needs three calls: [`interpret_file`] and
+//! [`cases`] while the suite is read, and [`judge`] once its driver has answered
+//! [`Call::request`].
 
-/// What a language that can call functions adds.
-pub trait Functions {}
+mod call;
+mod catalogue;
+mod interface;
+mod json;
+mod plan;
+mod reply;
+mod written;
+
+pub use call::{Call, Expected, InPlace, Parameter, Signature};
+pub use catalogue::Catalogue;
+pub use interface::{Abilities, Functions, adapt};
+pub use plan::{cases, interpret_file};
+pub use reply::{Reply, judge};

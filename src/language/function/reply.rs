@@ -1,0 +1,107 @@
+//! Reading a driver's reply, and judging it outside the sandbox.
+
+use super::call::{Call, Expected};
+use super::interface::Functions;
+use crate::judge;
+use crate::language::{Run, Stop};
+use crate::record::{CaseResult, Reason};
+use crate::sandbox::{Ending, Job, Outcome};
+use crate::value::{Value, wire};
+
+/// How much of a wrong value is searched for its first difference.
+const MAX_SHOWN: usize = 32 << 20;
+
+const MAX_NOTES: usize = 20;
+
+/// What a driver writes to descriptor 3: a tag, a value, and then any notes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reply {
+    /// `value`; or, with a message as the value, `raised`, `missing`, `memory` or `syntax`.
+    pub tag: String,
+    /// The result, or the message.
+    pub value: Value,
+    /// Remarks that cost no marks.
+    pub notes: Vec<String>,
+}
+
+impl Reply {
+    /// Reads untrusted bytes.
+    pub fn read(bytes: &[u8]) -> Result<Self, wire::Error> {
+        let mut values = wire::decode(bytes)?.into_iter();
+        let (tag, value) = values.next().zip(values.next()).ok_or(wire::Error::Incomplete)?;
+        let text = |value: Value| {
+            value.as_str().map(|text| judge::excerpt(text.as_bytes())).ok_or(wire::Error::Malformed)
+        };
+        Ok(Self {
+            tag: text(tag)?,
+            value,
+            notes: values.take(MAX_NOTES).map(text).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+/// Judges the case's call by how its job ended, then by its reply, then by any expected output.
+pub fn judge(
+    run: &mut Run,
+    functions: &dyn Functions,
+    job: &Job,
+    outcome: &Outcome,
+) -> Result<CaseResult, Stop> {
+    let call = Call::of(run)?;
+    let shown = call.show(functions);
+    let failure = if outcome.ending == Ending::Ready { None } else { judge::ending(outcome, None) };
+    let mut result = match failure.ok_or_else(|| Reply::read(&outcome.result)) {
+        Ok(failure) => CaseResult { message: format!("{shown}: {}", failure.message), ..failure },
+        Err(Ok(reply)) => {
+            let verdict = verdict(call, functions, &shown, &reply);
+            CaseResult { notes: reply.notes, ..verdict }
+        }
+        Err(Err(error)) => unanswered(&shown, error, &outcome.ending),
+    };
+    result.expected.get_or_insert_with(|| match &call.expected {
+        Expected::Value(value) => functions.notation().brief(value),
+        Expected::Raises => "an error".into(),
+    });
+    result.call = Some(shown);
+    run.judge_also_output(result, job, outcome)
+}
+
+fn unanswered(shown: &str, error: wire::Error, ending: &Ending) -> CaseResult {
+    let (reason, what) = match (error, ending) {
+        (wire::Error::Incomplete, Ending::Exited(code)) => {
+            (Reason::RuntimeError, format!("the code exited during the call, with exit code {code}"))
+        }
+        (wire::Error::TooDeep | wire::Error::TooLarge, _) => {
+            (Reason::WrongAnswer, format!("the result cannot be compared: {error}"))
+        }
+        _ => (Reason::RuntimeError, format!("the result did not come back: {error}")),
+    };
+    CaseResult::failed(reason, format!("{shown}: {what}"))
+}
+
+fn verdict(call: &Call, functions: &dyn Functions, shown: &str, reply: &Reply) -> CaseResult {
+    let notation = functions.notation();
+    let said = || judge::excerpt(reply.value.as_str().unwrap_or_default().trim_end().as_bytes());
+    let passed = |actual| CaseResult { actual: Some(actual), ..CaseResult::passed() };
+    match (reply.tag.as_str(), &call.expected) {
+        ("value", Expected::Value(wanted)) if call.comparison.equal(wanted, &reply.value) => {
+            passed(notation.brief(&reply.value))
+        }
+        ("value", Expected::Value(wanted)) => {
+            let [wanted, seen] = [wanted, &reply.value].map(|value| notation.show_up_to(value, MAX_SHOWN));
+            judge::mismatch(Some(shown), &wanted, &seen)
+        }
+        ("value", Expected::Raises) => {
+            judge::mismatch(Some(shown), "an error", &notation.brief(&reply.value))
+        }
+        ("raised", Expected::Raises) => passed(said().lines().next().unwrap_or_default().into()),
+        ("raised", _) => CaseResult::failed(Reason::RuntimeError, format!("{shown}: {}", said())),
+        ("memory", _) => {
+            let failure = CaseResult::failed(Reason::Memory, format!("{shown}: {}", said()));
+            CaseResult { limit: Some("memory".into()), ..failure }
+        }
+        ("missing", _) => CaseResult::failed(Reason::MissingFunction, said()),
+        ("syntax", _) => CaseResult::failed(Reason::CompileError, said()),
+        _ => unanswered(shown, wire::Error::Malformed, &Ending::Ready),
+    }
+}
