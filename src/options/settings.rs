@@ -49,6 +49,8 @@ pub struct Settings {
     pub requires: Vec<String>,
     /// What is forbidden, less what has been allowed again.
     pub forbid: Vec<String>,
+    /// What has been allowed, less what has been forbidden again.
+    pub allow: Vec<String>,
     pub visibility: Visibility,
     pub load: Load,
     pub build: Vec<String>,
@@ -99,6 +101,7 @@ impl Default for Settings {
             scoring: Scoring::Share,
             requires: Vec::new(),
             forbid: Vec::new(),
+            allow: Vec::new(),
             visibility: Visibility::Shown,
             load: Load::Forgiving,
             build: Vec::new(),
@@ -156,6 +159,9 @@ pub struct Checker {
     pub in_suite: bool,
     /// The arguments that go before the actual and expected files.
     pub args: Vec<String>,
+    /// Files beside the options file that `args` name, as in `(diff python3 check.py)`. They
+    /// belong in the checker's working directory.
+    pub files: Arc<Tree>,
 }
 
 /// Which memory checker watches a C or C++ program.

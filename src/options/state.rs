@@ -5,19 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Assignment, Settings};
-use crate::sexp::{Datum, Place, Problem};
-
-/// One option as written: `(name values...)`.
-#[derive(Clone, Debug)]
-pub struct Form {
-    /// The option's name.
-    pub name: String,
-    /// What follows the name.
-    pub values: Vec<Datum>,
-    /// The whole form, which knows its file and line.
-    pub datum: Datum,
-}
+use super::{Assignment, Form, Settings};
+use crate::sexp::{Place, Problem};
 
 /// A file of the hierarchy.
 #[derive(Clone, Debug)]
@@ -48,6 +37,22 @@ pub enum Kind {
     Custom,
     /// Nothing is run, and a person marks it.
     Manual,
+}
+
+impl Kind {
+    /// Its name for people.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Program => "program",
+            Self::StaffMain => "staff main",
+            Self::Function => "function",
+            Self::Script => "script",
+            Self::Unit => "unit",
+            Self::External => "external",
+            Self::Custom => "custom",
+            Self::Manual => "manual",
+        }
+    }
 }
 
 /// Everything that a directory has set or inherited. Cloning is cheap.
@@ -99,19 +104,28 @@ impl State {
 
     /// Says what kind of test this directory holds. Two kinds at one level are a problem.
     pub fn set_kind(&mut self, kind: Kind, origin: Place) -> Result<(), Problem> {
-        if self.kind_origin.as_ref().is_some_and(|(_, depth)| *depth == self.depth) && self.kind != kind {
-            let message = format!("two kinds of test in one directory: {:?} and {kind:?}", self.kind);
+        if let Some((earlier, depth)) = &self.kind_origin
+            && *depth == self.depth
+            && self.kind != kind
+        {
+            let (first, second) = (self.kind.name(), kind.name());
+            let message = format!("two kinds of test in one directory: {first} (from {earlier}) and {second}");
             let help = Some("give each its own directory".into());
-            return Err(Problem { message: message.to_lowercase(), place: origin, help });
+            return Err(Problem { message, place: origin, help });
         }
         self.kind = kind;
         self.kind_origin = Some((origin, self.depth));
         Ok(())
     }
 
+    /// The last form in force for the option `name`.
+    pub fn form(&self, name: &str) -> Option<&Arc<Form>> {
+        self.forms.get(name)?.last()
+    }
+
     /// A problem with the option `name`, placed where it was written, or else at this directory.
     pub fn problem_with(&self, name: &str, message: impl Into<String>) -> Problem {
-        match self.forms.get(name).and_then(|forms| forms.last()) {
+        match self.form(name) {
             Some(form) => form.datum.problem(message),
             None => Problem::at(&self.dir, message),
         }

@@ -1,8 +1,19 @@
 //! S-expressions as Racket reads them, with the place each was written.
 
+mod diagnostic;
+mod escape;
+mod number;
+mod reader;
+
+use std::fmt;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+pub use diagnostic::{did_you_mean, nearest, print_problems, printable};
+pub use reader::{MAX_FILE_MB, MAX_NESTING, read, read_file};
+
+const COMMA_HELP: &str = "separate values with spaces, and put text that has a comma in plain quotes: \"a, b\"";
 
 /// A file's decoded text.
 #[derive(Debug, PartialEq, Eq)]
@@ -30,7 +41,7 @@ impl Span {
 
     /// The first line, counting from 1.
     pub fn line(&self) -> usize {
-        self.source.text[..self.range.start].matches('\n').count() + 1
+        memchr::memchr_iter(b'\n', &self.source.text.as_bytes()[..self.range.start]).count() + 1
     }
 }
 
@@ -88,9 +99,46 @@ impl Datum {
         }
     }
 
+    /// As [`Datum::text`], but a list, a bare comma or a curly quote is a problem.
+    pub fn plain_text(&self) -> Result<&str, Problem> {
+        self.check_punctuation()?;
+        match self.text() {
+            Some(text) if text.contains('\0') => Err(self.problem("text cannot hold a NUL character")),
+            Some(text) => Ok(text),
+            None if self.span.text().starts_with(['\'', '`']) => Err(self
+                .problem("a single quote does not make text")
+                .help("leave it out, or use plain double quotes: \"...\"")),
+            None => Err(self.problem("expected text, but found a list").help("put it in plain quotes: \"...\"")),
+        }
+    }
+
+    /// Refuses what a word processor, or the habits of another language, leave outside a string.
+    pub fn check_punctuation(&self) -> Result<(), Problem> {
+        let written = self.span.text();
+        match self.shape {
+            Shape::List(_) if written.starts_with(',') => Err(self.problem("a bare comma").help(COMMA_HELP)),
+            Shape::Symbol(_) if !written.contains('|') && written.contains(['“', '”', '‘', '’', '„', '\u{fffd}']) => {
+                Err(self.problem("curly quotes do not make a string").help("use plain quotes: \"...\""))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The expression as a lexpr value. lexpr has no fractions or big integers, so a number is
+    /// held as a symbol with its spelling, and prints as it was written.
+    pub fn to_value(&self) -> lexpr::Value {
+        match &self.shape {
+            Shape::List(items) => lexpr::Value::list(items.iter().map(Self::to_value)),
+            Shape::String(text) => lexpr::Value::string(text.as_str()),
+            Shape::Boolean(value) => (*value).into(),
+            Shape::Char(value) => (*value).into(),
+            Shape::Symbol(_) | Shape::Number | Shape::Other => lexpr::Value::symbol(self.span.text()),
+        }
+    }
+
     /// A finite number, exactly.
     pub fn number(&self) -> Option<crate::mark::Exact> {
-        matches!(self.shape, Shape::Number).then(|| crate::mark::parse(self.span.text()))?
+        matches!(self.shape, Shape::Number).then(|| number::exact(self.span.text()))?
     }
 
     /// `#t`, `#true`, `true` and their opposites.
@@ -116,6 +164,26 @@ pub enum Place {
     Path(PathBuf),
 }
 
+impl Place {
+    /// The file or directory.
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Span(span) => &span.source.path,
+            Self::Path(path) => path,
+        }
+    }
+}
+
+/// `FILE:LINE`, or just the path.
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Span(span) => write!(f, "{}:{}", span.source.path.display(), span.line()),
+            Self::Path(path) => write!(f, "{}", path.display()),
+        }
+    }
+}
+
 /// Something wrong with a suite, found before anything runs.
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -137,19 +205,9 @@ impl Problem {
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }
-}
 
-/// Reads every expression of a file.
-pub fn read_file(path: &std::path::Path) -> Result<Vec<Datum>, Problem> {
-    todo!("{path:?}")
-}
-
-/// Reads every expression of `source`, passing over a `#lang` line or DrRacket's header.
-pub fn read(source: Arc<Source>) -> Result<Vec<Datum>, Problem> {
-    todo!("{source:?}")
-}
-
-/// Prints each problem with its file, line, column, source line and likely fix.
-pub fn print_problems(problems: &[Problem], _out: &mut dyn termcolor::WriteColor) -> std::io::Result<()> {
-    todo!("{problems:?}")
+    /// Suggests the one of `known` that `word` is probably a slip for, if there is one.
+    pub fn suggest<S: AsRef<str>>(self, word: &str, known: impl IntoIterator<Item = S>) -> Self {
+        Self { help: did_you_mean(word, known).or(self.help), ..self }
+    }
 }

@@ -1,12 +1,25 @@
 //! Reading an assignment: the walk, and the plan that it makes.
 
+mod cases;
+mod layout;
+mod listing;
+mod prerequisites;
+mod select;
+mod walk;
+
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::language::{Case, Language, Registry};
-use crate::options::{Assignment, State};
+use crate::options::{Assignment, Form, State};
 use crate::record::TestInfo;
-use crate::sexp::Problem;
+use crate::sexp::{Place, Problem};
+pub use layout::{RESERVED, scheme_file};
+pub use listing::{MAX_DEPTH, MAX_ENTRIES};
+
+/// The id of the only test of a hierarchy that has no subdirectories.
+pub const TOP_ID: &str = ".";
 
 /// What the command line adds to an assignment.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +51,8 @@ pub struct Test {
     pub cases: Vec<Case>,
     /// 0 if it requires nothing, and otherwise one more than the latest test that it requires.
     pub stage: usize,
+    /// The `worth` forms that scaled its value, innermost first.
+    pub scaled_by: Vec<Arc<Form>>,
 }
 
 /// An assignment, read once for any number of submissions.
@@ -55,7 +70,41 @@ pub struct Plan {
 
 impl Plan {
     /// Reads the assignment at `path`, or the part of one that `path` points to.
-    pub fn read(path: &Path, request: &Request, _registry: &Registry) -> Result<Self, Vec<Problem>> {
-        todo!("{path:?} {request:?}")
+    pub fn read(path: &Path, request: &Request, registry: &Registry) -> Result<Self, Vec<Problem>> {
+        let location = layout::locate(path).map_err(|problem| vec![problem])?;
+        let mut problems = Vec::new();
+        let assignment = Arc::new(layout::read_assignment(&location, request, &mut problems));
+        let listing = listing::list(&assignment).map_err(|problem| vec![problem])?;
+        let mut walked = walk::walk(&assignment, listing, registry);
+
+        let graph = prerequisites::resolve(&mut walked);
+        problems.extend(select::select(&mut walked.tests, &location.part, &request.filters, path).err());
+        let needed = graph.needed(&walked.tests);
+        let tests: Vec<_> = walked.tests.into_iter().zip(needed).filter_map(|(test, kept)| kept.then_some(test)).collect();
+        problems.extend(select::relevant(walked.problems, &tests));
+        if !problems.is_empty() {
+            return Err(without_repeats(problems));
+        }
+        let part = assignment.hierarchy.join(&location.part);
+        walked.ignored.retain(|file| file.starts_with(&part) || file.parent().is_some_and(|dir| part.starts_with(dir)));
+        Ok(Self { assignment, tests, ignored: walked.ignored, trace: walked.trace })
     }
+}
+
+/// `id` and the id of each directory above it, ending with the top's, which is empty.
+fn lineage(id: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(id), |id| (!id.is_empty()).then(|| id.rsplit_once('/').map_or("", |(above, _)| above)))
+}
+
+/// Every leaf that inherits a mistake finds it again.
+fn without_repeats(mut problems: Vec<Problem>) -> Vec<Problem> {
+    let mut seen = HashSet::new();
+    problems.retain(|problem| {
+        let range = match &problem.place {
+            Place::Span(span) => Some(span.range.clone()),
+            Place::Path(_) => None,
+        };
+        seen.insert((problem.place.path().to_owned(), range, problem.message.clone()))
+    });
+    problems
 }
