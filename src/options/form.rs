@@ -96,7 +96,9 @@ impl Form {
     pub fn text(&self) -> Result<String, Problem> {
         let texts = self.texts()?;
         match self.one() {
-            Err(problem) if texts.len() > 1 => Err(problem.help("put text that has spaces in plain quotes: \"...\"")),
+            Err(problem) if texts.len() > 1 => {
+                Err(problem.help("put text that has spaces in plain quotes: \"...\""))
+            }
             value => value?.plain_text().map(String::from),
         }
     }
@@ -131,7 +133,9 @@ impl Form {
         let value = self.one()?;
         let number = value.number().filter(Exact::is_integer).and_then(|number| number.to_u32());
         let number = number.filter(|number| range.contains(number)).and_then(|number| number.try_into().ok());
-        number.ok_or_else(|| self.wanted(value, &format!("a whole number from {} to {}", range.start(), range.end())))
+        number.ok_or_else(|| {
+            self.wanted(value, &format!("a whole number from {} to {}", range.start(), range.end()))
+        })
     }
 
     /// The only value, as one of several words.

@@ -69,7 +69,8 @@ fn provided(state: &State, name: &str) -> Option<PathBuf> {
 
 /// Files beside the options file, or else in `provided/`.
 pub(super) fn staff_files(state: &State, form: &Form) -> Result<Vec<PathBuf>, Problem> {
-    let find = |value| existing(form, value).or_else(|problem| provided(state, value.plain_text()?).ok_or(problem));
+    let find =
+        |value| existing(form, value).or_else(|problem| provided(state, value.plain_text()?).ok_or(problem));
     form.values.iter().map(find).collect()
 }
 
@@ -96,9 +97,9 @@ pub(super) fn files(state: &mut State, form: &Form) -> Result<(), Problem> {
     for value in &form.values {
         let source = existing(form, value)?;
         let written = value.plain_text()?;
-        let name = inside(written).or_else(|| Path::new(written).file_name().map(PathBuf::from)).ok_or_else(|| {
-            value.problem("this would give the student's code the test itself").help("name each file")
-        })?;
+        let name = inside(written).or_else(|| Path::new(written).file_name().map(PathBuf::from)).ok_or_else(
+            || value.problem("this would give the student's code the test itself").help("name each file"),
+        )?;
         add(&mut tree, value, &source, &name)?;
     }
     state.settings_mut().files.push(Arc::new(tree));
@@ -127,7 +128,9 @@ pub(super) fn modules(state: &mut State, form: &Form) -> Result<(), Problem> {
         let name = inside(written).filter(|name| provided.get(name).is_some()).ok_or_else(|| {
             let problem = value.problem(format!("there is no `{written}` in provided/"));
             let names = provided.files.keys().map(|path| path.to_string_lossy());
-            problem.help("`modules` names files of the assignment's provided/ directory").suggest(written, names)
+            problem
+                .help("`modules` names files of the assignment's provided/ directory")
+                .suggest(written, names)
         })?;
         if !state.settings.modules.contains(&name) {
             state.settings_mut().modules.push(name);

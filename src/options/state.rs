@@ -109,7 +109,8 @@ impl State {
             && self.kind != kind
         {
             let (first, second) = (self.kind.name(), kind.name());
-            let message = format!("two kinds of test in one directory: {first} (from {earlier}) and {second}");
+            let message =
+                format!("two kinds of test in one directory: {first} (from {earlier}) and {second}");
             let help = Some("give each its own directory".into());
             return Err(Problem { message, place: origin, help });
         }

@@ -3,7 +3,9 @@
 
 use super::spec::Inheritance::{AddsUp, NotInherited, Repeats};
 use super::spec::{Spec, set};
-use super::{Accept, Compare, CompareMode, EvaluatorReset, Form, Generate, Kind, Load, Memcheck, Scoring, State, paths};
+use super::{
+    Accept, Compare, CompareMode, EvaluatorReset, Form, Generate, Kind, Load, Memcheck, Scoring, State, paths,
+};
 use crate::mark;
 use crate::record::Visibility;
 use crate::sexp::Problem;

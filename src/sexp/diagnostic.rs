@@ -28,7 +28,8 @@ pub fn nearest<S: AsRef<str>>(word: &str, known: impl IntoIterator<Item = S>) ->
     let scored = known.into_iter().filter_map(|name| {
         let lower = name.as_ref().to_lowercase();
         let distance = strsim::osa_distance(&word, &lower);
-        let shares_start = word.len().min(lower.len()) >= 3 && (lower.starts_with(&word) || word.starts_with(&lower));
+        let shares_start =
+            word.len().min(lower.len()) >= 3 && (lower.starts_with(&word) || word.starts_with(&lower));
         (distance <= allowed || shares_start).then_some((distance, name))
     });
     scored.min_by_key(|(distance, _)| *distance).map(|(_, name)| name)
@@ -69,7 +70,8 @@ pub fn print_problems(problems: &[Problem], out: &mut dyn termcolor::WriteColor)
                 (Excerpt::default(), diagnostic.with_notes_iter(notes))
             }
         };
-        term::emit_to_write_style(out, &term::Config::default(), &excerpt, &diagnostic).map_err(io::Error::other)?;
+        term::emit_to_write_style(out, &term::Config::default(), &excerpt, &diagnostic)
+            .map_err(io::Error::other)?;
     }
     if problems.len() > MOST_SHOWN {
         writeln!(out, "and {} more", problems.len() - MOST_SHOWN)?;

@@ -13,7 +13,8 @@ use std::sync::Arc;
 pub use diagnostic::{did_you_mean, nearest, print_problems, printable};
 pub use reader::{MAX_FILE_MB, MAX_NESTING, read, read_file};
 
-const COMMA_HELP: &str = "separate values with spaces, and put text that has a comma in plain quotes: \"a, b\"";
+const COMMA_HELP: &str =
+    "separate values with spaces, and put text that has a comma in plain quotes: \"a, b\"";
 
 /// A file's decoded text.
 #[derive(Debug, PartialEq, Eq)]
@@ -108,7 +109,9 @@ impl Datum {
             None if self.span.text().starts_with(['\'', '`']) => Err(self
                 .problem("a single quote does not make text")
                 .help("leave it out, or use plain double quotes: \"...\"")),
-            None => Err(self.problem("expected text, but found a list").help("put it in plain quotes: \"...\"")),
+            None => {
+                Err(self.problem("expected text, but found a list").help("put it in plain quotes: \"...\""))
+            }
         }
     }
 
@@ -117,7 +120,9 @@ impl Datum {
         let written = self.span.text();
         match self.shape {
             Shape::List(_) if written.starts_with(',') => Err(self.problem("a bare comma").help(COMMA_HELP)),
-            Shape::Symbol(_) if !written.contains('|') && written.contains(['“', '”', '‘', '’', '„', '\u{fffd}']) => {
+            Shape::Symbol(_)
+                if !written.contains('|') && written.contains(['“', '”', '‘', '’', '„', '\u{fffd}']) =>
+            {
                 Err(self.problem("curly quotes do not make a string").help("use plain quotes: \"...\""))
             }
             _ => Ok(()),

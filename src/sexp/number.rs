@@ -34,7 +34,9 @@ fn is_real_in(radix: u32, text: &str) -> bool {
     let digits = |text: &str| text.chars().all(|c| c.is_digit(radix));
     let integer = |text: &str| !text.is_empty() && digits(text);
     let body = unsigned(text);
-    if body.len() < text.len() && ["inf.0", "nan.0", "inf.f", "nan.f"].iter().any(|s| body.eq_ignore_ascii_case(s)) {
+    if body.len() < text.len()
+        && ["inf.0", "nan.0", "inf.f", "nan.f"].iter().any(|s| body.eq_ignore_ascii_case(s))
+    {
         return true;
     }
     let (mantissa, exponent) =

@@ -108,7 +108,8 @@ impl<'a> Reader<'a> {
             self.take_until(is_delimiter);
         } else if self.eat("#reader") {
             if self.after(start)?.span.text().contains("wxme") {
-                let help = "remove its images and comment boxes, or use Save Other > Save Definitions As Text";
+                let help =
+                    "remove its images and comment boxes, or use Save Other > Save Definitions As Text";
                 return Err(self.problem(start, "DrRacket saved this file in its WXME format", help));
             }
             self.skip_blank()?;
@@ -155,7 +156,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads one level further in. The limit keeps the recursion within any thread's stack.
-    fn nested<T>(&mut self, start: usize, read: impl FnOnce(&mut Self) -> Result<T, Problem>) -> Result<T, Problem> {
+    fn nested<T>(
+        &mut self,
+        start: usize,
+        read: impl FnOnce(&mut Self) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
         if self.depth == MAX_NESTING {
             let message = format!("this is nested too deeply: the limit is {MAX_NESTING} levels");
             return Err(self.problem(start, message, "check for brackets that are never closed"));
@@ -170,7 +175,9 @@ impl<'a> Reader<'a> {
     fn after(&mut self, start: usize) -> Result<Datum, Problem> {
         let prefix = &self.source.text[start..self.at];
         self.nested(start, |reader| match reader.skip_blank()? {
-            None | Some(')' | ']' | '}') if prefix == "," => Err(reader.problem(start, "a bare comma", COMMA_HELP)),
+            None | Some(')' | ']' | '}') if prefix == "," => {
+                Err(reader.problem(start, "a bare comma", COMMA_HELP))
+            }
             None | Some(')' | ']' | '}') => {
                 Err(reader.problem(start, format!("nothing follows this `{prefix}`"), QUOTE_HELP))
             }
@@ -212,7 +219,10 @@ impl<'a> Reader<'a> {
                 match reader.skip_blank()? {
                     Some(found) if found == close => break,
                     Some(found @ (')' | ']' | '}')) => {
-                        let message = format!("the `{open}` on line {} is closed by `{found}`", reader.since(start).line());
+                        let message = format!(
+                            "the `{open}` on line {} is closed by `{found}`",
+                            reader.since(start).line()
+                        );
                         reader.at += 1;
                         return Err(reader.problem(reader.at - 1, message, format!("expected `{close}`")));
                     }
@@ -223,7 +233,11 @@ impl<'a> Reader<'a> {
                     Some(_) => items.push(reader.datum()?),
                     None => {
                         reader.at = start + 1;
-                        return Err(reader.problem(start, format!("this `{open}` is never closed"), format!("add a `{close}`")));
+                        return Err(reader.problem(
+                            start,
+                            format!("this `{open}` is never closed"),
+                            format!("add a `{close}`"),
+                        ));
                     }
                 }
             }
@@ -264,7 +278,11 @@ impl<'a> Reader<'a> {
                 Some(_) => {
                     let Some((escaped, length)) = escape::in_string(self.rest()) else {
                         self.next();
-                        return Err(self.problem(here, "unknown escape in a string", "write a backslash as `\\\\`"));
+                        return Err(self.problem(
+                            here,
+                            "unknown escape in a string",
+                            "write a backslash as `\\\\`",
+                        ));
                     };
                     text.extend(escaped);
                     self.at += length;
@@ -287,7 +305,10 @@ impl<'a> Reader<'a> {
                 name.push_str(self.take_until(|c| c == '|'));
                 self.next().ok_or_else(|| self.problem(start, "this `|` is never closed", QUOTE_HELP))?;
             } else if self.eat("\\") {
-                name.push(self.next().ok_or_else(|| self.problem(start, "nothing follows this `\\`", QUOTE_HELP))?);
+                name.push(
+                    self.next()
+                        .ok_or_else(|| self.problem(start, "nothing follows this `\\`", QUOTE_HELP))?,
+                );
             } else {
                 return Ok(name);
             }
@@ -319,7 +340,11 @@ impl<'a> Reader<'a> {
         if self.eat("#\\") {
             let Some((character, length)) = escape::character(self.rest()) else {
                 self.take_until(is_delimiter);
-                return Err(self.problem(start, "unknown character", "write one like #\\a, #\\space or #\\u3bb"));
+                return Err(self.problem(
+                    start,
+                    "unknown character",
+                    "write one like #\\a, #\\space or #\\u3bb",
+                ));
             };
             self.at += length;
             return Ok(Shape::Char(character));
@@ -338,9 +363,15 @@ impl<'a> Reader<'a> {
         match tag {
             "t" | "T" | "true" => Ok(Shape::Boolean(true)),
             "f" | "F" | "false" => Ok(Shape::Boolean(false)),
-            "" | "rx" | "px" | "rx#" | "px#" if self.rest().starts_with('"') => self.string().map(|_| Shape::Other),
-            "s" | "hash" | "hasheq" | "hasheqv" | "hashalw" if opens_list => self.list().map(|_| Shape::Other),
-            _ if opens_list && tag.bytes().all(|byte| byte.is_ascii_digit()) => self.list().map(|_| Shape::Other),
+            "" | "rx" | "px" | "rx#" | "px#" if self.rest().starts_with('"') => {
+                self.string().map(|_| Shape::Other)
+            }
+            "s" | "hash" | "hasheq" | "hasheqv" | "hashalw" if opens_list => {
+                self.list().map(|_| Shape::Other)
+            }
+            _ if opens_list && tag.bytes().all(|byte| byte.is_ascii_digit()) => {
+                self.list().map(|_| Shape::Other)
+            }
             "lang" | "reader" => {
                 Err(self.problem(start, format!("`#{tag}` can only start a file"), "remove this line"))
             }
@@ -360,6 +391,10 @@ impl<'a> Reader<'a> {
                 line => lines.push(line),
             }
         }
-        Err(self.problem(start, "this string is never closed", format!("end it with the line `{terminator}`")))
+        Err(self.problem(
+            start,
+            "this string is never closed",
+            format!("end it with the line `{terminator}`"),
+        ))
     }
 }

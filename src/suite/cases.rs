@@ -23,7 +23,8 @@ impl Answers {
     pub fn list(assignment: &Assignment) -> Self {
         let dir = assignment.root.join("answers");
         let entries = walkdir::WalkDir::new(&dir).follow_links(true).into_iter().flatten();
-        let files = entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect();
+        let files =
+            entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect();
         Self { dir, files }
     }
 
@@ -50,7 +51,13 @@ impl Answers {
         plain.into_iter().chain(each).collect()
     }
 
-    fn case(&self, name: &str, input: Option<&StaffFile>, output: Option<&StaffFile>, answer: String) -> Case {
+    fn case(
+        &self,
+        name: &str,
+        input: Option<&StaffFile>,
+        output: Option<&StaffFile>,
+        answer: String,
+    ) -> Case {
         let answer = output.is_none().then(|| self.dir.join(answer));
         let recorded = answer.clone().filter(|path| self.files.contains(path));
         Case {

@@ -55,10 +55,15 @@ pub fn locate(path: &Path) -> Result<Location, Problem> {
         return Err(Problem::at(path, "an assignment is a directory, and this is a file").help(help));
     }
     // A part that is a link belongs to the assignment that it was named through.
-    let named = Some(options::normalize(path)).filter(|named| named.canonicalize().is_ok_and(|it| it == real));
+    let named =
+        Some(options::normalize(path)).filter(|named| named.canonicalize().is_ok_and(|it| it == real));
     let climbed = named.into_iter().chain([real.clone()]).find_map(|start| Some((climb(&start)?, start)));
     let Some((root, start)) = climbed else {
-        return Ok(Location { root: path.components().collect(), has_in: path.join("in").is_dir(), part: String::new() });
+        return Ok(Location {
+            root: path.components().collect(),
+            has_in: path.join("in").is_dir(),
+            part: String::new(),
+        });
     };
     let has_in = root.join("in").is_dir();
     let below: Vec<_> = start.iter().skip(root.iter().count()).map(|name| name.to_string_lossy()).collect();
@@ -98,7 +103,12 @@ fn climb(start: &Path) -> Option<PathBuf> {
     let mut root = None;
     for (below, dir) in start.ancestors().zip(start.ancestors().skip(1)) {
         let outside = RESERVED.iter().any(|name| below.ends_with(name)) || dir.join("in").is_dir();
-        if outside || is_assignment(below) || below.join(".git").exists() || is_shared(dir) || home.as_deref() == Some(dir) {
+        if outside
+            || is_assignment(below)
+            || below.join(".git").exists()
+            || is_shared(dir)
+            || home.as_deref() == Some(dir)
+        {
             break;
         }
         if has_options(dir) {
@@ -132,7 +142,10 @@ pub fn read_assignment(location: &Location, request: &Request, problems: &mut Ve
         hierarchy: if location.has_in { root.join("in") } else { root.clone() },
         name: options::normalize(&root).file_name().unwrap_or_default().to_string_lossy().into_owned(),
         provided: Arc::new(provided),
-        language_dirs: [Some(root.join("languages")), request.languages.clone(), course].into_iter().flatten().collect(),
+        language_dirs: [Some(root.join("languages")), request.languages.clone(), course]
+            .into_iter()
+            .flatten()
+            .collect(),
         replies: request.replies.clone(),
         verbosity: request.verbosity.or(config.verbosity).unwrap_or(1),
         config,

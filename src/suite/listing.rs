@@ -63,9 +63,13 @@ pub fn list(assignment: &Assignment) -> Result<Listing, Problem> {
     let entries = WalkDir::new(top).follow_links(true).min_depth(1).max_depth(MAX_DEPTH + 1).into_iter();
     let mut data = Data { top: top.clone(), normal_top: options::normalize(top), ..Data::default() };
     let mut open = vec![Directory { path: top.clone(), ..Directory::default() }];
-    for (count, entry) in entries.filter_entry(|entry| !passed_over(entry.path(), entry.depth())).enumerate() {
+    for (count, entry) in entries.filter_entry(|entry| !passed_over(entry.path(), entry.depth())).enumerate()
+    {
         if count == MAX_ENTRIES {
-            return Err(Problem::at(top, format!("the hierarchy is too large: the limit is {MAX_ENTRIES} entries")));
+            return Err(Problem::at(
+                top,
+                format!("the hierarchy is too large: the limit is {MAX_ENTRIES} entries"),
+            ));
         }
         let (path, depth) = match &entry {
             Ok(entry) => (entry.path().to_owned(), entry.depth()),
@@ -76,10 +80,17 @@ pub fn list(assignment: &Assignment) -> Result<Listing, Problem> {
             close(&mut open, depth.max(1), &mut data);
         }
         let dir = open.last_mut().expect("the top stays open");
-        let broken = |problem| Directory { path: path.clone(), problems: vec![problem], unreadable: true, ..Directory::default() };
+        let broken = |problem| Directory {
+            path: path.clone(),
+            problems: vec![problem],
+            unreadable: true,
+            ..Directory::default()
+        };
         match entry {
             Ok(entry) if entry.file_type().is_file() => dir.files.push(path),
-            Ok(entry) if !entry.file_type().is_dir() => dir.problems.push(Problem::at(path, "this is not a regular file")),
+            Ok(entry) if !entry.file_type().is_dir() => {
+                dir.problems.push(Problem::at(path, "this is not a regular file"))
+            }
             Ok(_) if depth > MAX_DEPTH => {
                 let message = format!("the hierarchy is too deep: the limit is {MAX_DEPTH} levels");
                 dir.dirs.push(broken(Problem::at(&path, message)));

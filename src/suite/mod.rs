@@ -80,20 +80,25 @@ impl Plan {
         let graph = prerequisites::resolve(&mut walked);
         problems.extend(select::select(&mut walked.tests, &location.part, &request.filters, path).err());
         let needed = graph.needed(&walked.tests);
-        let tests: Vec<_> = walked.tests.into_iter().zip(needed).filter_map(|(test, kept)| kept.then_some(test)).collect();
+        let tests: Vec<_> =
+            walked.tests.into_iter().zip(needed).filter_map(|(test, kept)| kept.then_some(test)).collect();
         problems.extend(select::relevant(walked.problems, &tests));
         if !problems.is_empty() {
             return Err(without_repeats(problems));
         }
         let part = assignment.hierarchy.join(&location.part);
-        walked.ignored.retain(|file| file.starts_with(&part) || file.parent().is_some_and(|dir| part.starts_with(dir)));
+        walked
+            .ignored
+            .retain(|file| file.starts_with(&part) || file.parent().is_some_and(|dir| part.starts_with(dir)));
         Ok(Self { assignment, tests, ignored: walked.ignored, trace: walked.trace })
     }
 }
 
 /// `id` and the id of each directory above it, ending with the top's, which is empty.
 fn lineage(id: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(id), |id| (!id.is_empty()).then(|| id.rsplit_once('/').map_or("", |(above, _)| above)))
+    std::iter::successors(Some(id), |id| {
+        (!id.is_empty()).then(|| id.rsplit_once('/').map_or("", |(above, _)| above))
+    })
 }
 
 /// Every leaf that inherits a mistake finds it again.

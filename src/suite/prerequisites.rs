@@ -47,7 +47,8 @@ pub fn resolve(walked: &mut Walked) -> Graph {
     let mut unknown = HashSet::new();
     for test in tests {
         for id in test.info.requires.iter().filter(|id| graph.after[groups[id.as_str()]].is_empty()) {
-            let known = if unknown.insert(id) && unknown.len() <= MOST_SUGGESTIONS { &tests[..] } else { &[] };
+            let known =
+                if unknown.insert(id) && unknown.len() <= MOST_SUGGESTIONS { &tests[..] } else { &[] };
             problems.push((test, unknown_id(test, id, known)));
         }
     }
@@ -81,7 +82,8 @@ fn unknown_id(test: &Test, id: &str, known: &[Test]) -> Problem {
     let problem = problem_at_id(&test.state, id, format!("there is no test or directory `{id}`"));
     let ids = || known.iter().flat_map(|test| lineage(&test.info.id)).filter(|id| !id.is_empty());
     let tail = id.trim_start_matches(['.', '/']).trim_start_matches("in/");
-    let relative = lineage(&test.info.id).map(|dir| format!("{dir}/{tail}").trim_start_matches('/').to_owned());
+    let relative =
+        lineage(&test.info.id).map(|dir| format!("{dir}/{tail}").trim_start_matches('/').to_owned());
     match relative.into_iter().find(|guess| ids().any(|id| id == guess)) {
         Some(meant) => problem.help(format!("did you mean `{meant}`?")),
         None => problem.help("an id is a path from the top of the hierarchy").suggest(id, ids()),
@@ -121,11 +123,18 @@ impl Graph {
                 trail.push(node);
                 node = self.after[node].iter().copied().find(stuck).unwrap_or(node);
             }
-            let cycle: Vec<_> = trail.iter().skip_while(|other| **other != node).filter_map(|node| tests.get(*node)).collect();
+            let cycle: Vec<_> = trail
+                .iter()
+                .skip_while(|other| **other != node)
+                .filter_map(|node| tests.get(*node))
+                .collect();
             if let Some(&blamed) = cycle.iter().find(|test| !test.info.requires.is_empty()) {
                 let ids: Vec<_> = cycle.iter().chain(&cycle[..1]).map(|test| test.info.id.as_str()).collect();
                 let message = format!("`requires` makes a cycle: {}", ids.join(" waits for "));
-                problems.push((blamed, blamed.state.problem_with("requires", message).help("remove one step of it")));
+                problems.push((
+                    blamed,
+                    blamed.state.problem_with("requires", message).help("remove one step of it"),
+                ));
             }
         }
         problems

@@ -28,7 +28,10 @@ pub fn select(tests: &mut [Test], part: &str, filters: &[String], path: &Path) -
         Some(first) => Err(Problem::at(path, format!("no test matches `{}`", patterns.join("` or `")))
             .help("an id is a path from the top of the hierarchy; `runtests explain` lists them")
             .suggest(first, tests.iter().flat_map(|test| lineage(&test.info.id)).filter(|id| id != first))),
-        None => Err(Problem::at(path, "there are no tests here").help("it is hidden, or an option names it as data")),
+        None => {
+            Err(Problem::at(path, "there are no tests here")
+                .help("it is hidden, or an option names it as data"))
+        }
     }
 }
 
@@ -38,6 +41,8 @@ pub fn relevant(found: Vec<Found>, tests: &[Test]) -> Vec<Problem> {
         return Vec::new();
     }
     let involved: HashSet<&str> = tests.iter().flat_map(|test| lineage(&test.info.id)).chain([""]).collect();
-    let bears = |found: &Found| std::iter::once(&found.id).chain(&found.unbalances).any(|id| involved.contains(&**id));
+    let bears = |found: &Found| {
+        std::iter::once(&found.id).chain(&found.unbalances).any(|id| involved.contains(&**id))
+    };
     found.into_iter().filter(bears).map(|found| found.problem).collect()
 }

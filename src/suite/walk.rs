@@ -10,7 +10,7 @@ use super::cases::{Answers, is_base_role};
 use super::layout::both;
 use super::listing::{Data, Directory, Listing, name, role};
 use super::{TOP_ID, Test};
-use crate::language::{Case, Handling, Language, Registry, custom};
+use crate::language::{Case, Handling, Language, Registry, custom, forbid};
 use crate::mark::Exact;
 use crate::options::{self, Assignment, Form, Inheritance, Kind, StaffFile, State};
 use crate::record::TestInfo;
@@ -80,7 +80,8 @@ impl Walk<'_> {
         let (first_test, first_file) = (self.found.tests.len(), self.above.len());
         scope.in_doubt |= dir.unreadable;
         let mut problems = dir.problems.clone();
-        let (languages, others): (Vec<_>, Vec<_>) = dir.forms.iter().partition(|form| form.name == "language");
+        let (languages, others): (Vec<_>, Vec<_>) =
+            dir.forms.iter().partition(|form| form.name == "language");
         for form in languages {
             if let Err(found) = self.select_language(&mut scope, form) {
                 problems.extend(found);
@@ -93,22 +94,30 @@ impl Walk<'_> {
         problems.extend(self.files(&mut scope, dir));
 
         let (id, worth) = (scope.state.id.clone(), scope.state.form("worth").cloned());
-        scope.state.forms.retain(|name, _| options::find(name).is_none_or(|spec| spec.inheritance != Inheritance::NotInherited));
+        scope.state.forms.retain(|name, _| {
+            options::find(name).is_none_or(|spec| spec.inheritance != Inheritance::NotInherited)
+        });
         let unbalances = scope.under_worth.clone();
-        let found = problems.into_iter().map(|problem| Found { id: id.clone(), unbalances: unbalances.clone(), problem });
+        let found = problems.into_iter().map(|problem| Found {
+            id: id.clone(),
+            unbalances: unbalances.clone(),
+            problem,
+        });
         self.found.problems.extend(found);
         if worth.is_some() {
             scope.under_worth.get_or_insert_with(|| id.clone());
         }
 
-        let (data, tests): (Vec<_>, Vec<_>) = dir.dirs.iter().partition(|below| self.data.has_directory(below));
+        let (data, tests): (Vec<_>, Vec<_>) =
+            dir.dirs.iter().partition(|below| self.data.has_directory(below));
         let unnamed = data.into_iter().flat_map(Directory::all_files);
         let unnamed = unnamed.filter(|file| !file.ancestors().any(|path| self.data.names(path)));
         self.found.ignored.extend(unnamed.cloned());
         for below in &tests {
             let mut scope = scope.clone();
             let state = &mut scope.state;
-            state.id = if id.is_empty() { name(&below.path).into() } else { format!("{id}/{}", name(&below.path)) };
+            state.id =
+                if id.is_empty() { name(&below.path).into() } else { format!("{id}/{}", name(&below.path)) };
             state.dir.clone_from(&below.path);
             state.depth += 1;
             self.visit(below, scope);
@@ -140,9 +149,13 @@ impl Walk<'_> {
         let key = wanted.to_lowercase();
         if !self.custom.contains_key(&key) {
             let Some(loaded) = custom::find(&wanted, assignment) else {
-                let dirs = assignment.language_dirs.iter().filter_map(|dir| dir.read_dir().ok()).flatten().flatten();
-                let known = self.registry.names().map(String::from).chain(dirs.map(|dir| name(&dir.path()).into()));
-                let help = format!("`runtests languages` lists them; a custom one is languages/{wanted}/definitions.ss");
+                let dirs =
+                    assignment.language_dirs.iter().filter_map(|dir| dir.read_dir().ok()).flatten().flatten();
+                let known =
+                    self.registry.names().map(String::from).chain(dirs.map(|dir| name(&dir.path()).into()));
+                let help = format!(
+                    "`runtests languages` lists them; a custom one is languages/{wanted}/definitions.ss"
+                );
                 let problem = form.values[0].problem(format!("unknown language `{wanted}`"));
                 return Err(problem.help(help).suggest(&wanted, known.filter(|name| *name != wanted)));
             };
@@ -211,11 +224,19 @@ impl Walk<'_> {
     }
 
     /// Offers a file to the language, and says whether it took it.
-    fn offer(&mut self, language: &dyn Language, state: &mut State, file: &Path, problems: &mut Vec<Problem>) -> bool {
+    fn offer(
+        &mut self,
+        language: &dyn Language,
+        state: &mut State,
+        file: &Path,
+        problems: &mut Vec<Problem>,
+    ) -> bool {
         match language.interpret_file(state, file) {
             Handling::NotHandled => return false,
             Handling::BadValue(found) => problems.extend(found),
-            Handling::Handled => problems.extend(self.record_file(state, file, &language.config().name).err()),
+            Handling::Handled => {
+                problems.extend(self.record_file(state, file, &language.config().name).err())
+            }
         }
         true
     }
@@ -237,15 +258,24 @@ impl Walk<'_> {
             if !is_base_role(&role(file)) {
                 self.above.push(StaffFile { path: file.clone(), depth: state.depth });
             }
-            if !scope.language.as_deref().is_some_and(|language| self.offer(language, state, file, &mut problems)) {
+            if !scope
+                .language
+                .as_deref()
+                .is_some_and(|language| self.offer(language, state, file, &mut problems))
+            {
                 declined.push(file);
             }
         }
         // A test.ss may hold options that name data.
         if declined.len() < dir.files.len() {
-            state.forms.values().flatten().filter(|form| form.dir() == dir.path).for_each(|form| self.data.claim(form));
+            state
+                .forms
+                .values()
+                .flatten()
+                .filter(|form| form.dir() == dir.path)
+                .for_each(|form| self.data.claim(form));
         }
-        for file in declined {
+        for &file in &declined {
             let role = role(file);
             if !is_base_role(&role) || self.data.has_file(file) {
                 self.trace(|| format!("{}: not handled", file.display()));
@@ -253,10 +283,13 @@ impl Walk<'_> {
                 continue;
             }
             problems.extend(self.record_file(state, file, "the base").err());
-            if role.strip_suffix(".out").is_some_and(|stem| !state.files.contains_key(&format!("{stem}.in"))) {
-                self.found.ignored.push(file.clone());
-            }
         }
+        let lacks_input = |file: &&PathBuf| {
+            role(file)
+                .strip_suffix(".out")
+                .is_some_and(|stem| !state.files.contains_key(&format!("{stem}.in")))
+        };
+        self.found.ignored.extend(declined.into_iter().filter(lacks_input).cloned());
         scope.in_doubt |= !problems.is_empty();
         problems
     }
@@ -317,10 +350,12 @@ impl Walk<'_> {
             || base.iter().any(|case| case.input.is_some() || case.output.is_some())
             || scope.language.as_ref().is_some_and(|language| language.config().definition.is_some());
         match &scope.language {
-            None if has_something || !dir.files.is_empty() && state.depth > 0 => Err(vec![no_language(state)]),
+            None if has_something || !dir.files.is_empty() && state.depth > 0 => {
+                Err(vec![no_language(state)])
+            }
             Some(language) if has_something => match language.cases(state, base)? {
                 cases if cases.is_empty() => Err(vec![nothing_to_test(state, dir)]),
-                cases => Ok(cases),
+                cases => forbid::check(&**language, state).map(|()| cases).map_err(|problem| vec![problem]),
             },
             _ => Err(vec![nothing_to_test(state, dir)]),
         }
@@ -345,8 +380,10 @@ fn nothing_to_test(state: &State, dir: &Directory) -> Problem {
         meant if meant == role(Path::new(&*name)) => Some(format!("{name} makes no test in this language")),
         meant => Some(format!("`{name}` is ignored: did you mean `{meant}`?")),
     });
-    let help = "give it input and output files, cases.ss or a test script; if it holds data, name it in (files ...)";
-    Problem::at(&dir.path, format!("`{}` has nothing to test", state.id)).help(guess.unwrap_or_else(|| help.into()))
+    let help =
+        "give it input and output files, cases.ss or a test script; if it holds data, name it in (files ...)";
+    Problem::at(&dir.path, format!("`{}` has nothing to test", state.id))
+        .help(guess.unwrap_or_else(|| help.into()))
 }
 
 /// Applies a `worth` to the tests below it.
