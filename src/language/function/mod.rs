@@ -16,4 +16,4 @@ pub use call::{Call, Expected, InPlace, Parameter, Signature};
 pub use catalogue::Catalogue;
 pub use interface::{Abilities, Functions, adapt};
 pub use plan::{cases, interpret_file};
-pub use reply::{Reply, judge};
+pub use reply::{Reply, judge, judge_with, returned};

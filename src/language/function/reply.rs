@@ -3,7 +3,7 @@
 use super::call::{Call, Expected};
 use super::interface::Functions;
 use crate::judge;
-use crate::language::{Run, Stop};
+use crate::language::{Attempt, Run, Stop};
 use crate::record::{CaseResult, Reason};
 use crate::sandbox::{Ending, Job, Outcome};
 use crate::value::{Value, wire};
@@ -47,12 +47,30 @@ pub fn judge(
     job: &Job,
     outcome: &Outcome,
 ) -> Result<CaseResult, Stop> {
+    judge_with(run, functions, job, outcome, |value| value)
+}
+
+/// As [`judge`], with `adjust` applied to a returned value first, for a driver that cannot tell
+/// some types apart.
+pub fn judge_with(
+    run: &mut Run,
+    functions: &dyn Functions,
+    job: &Job,
+    outcome: &Outcome,
+    adjust: impl FnOnce(Value) -> Value,
+) -> Result<CaseResult, Stop> {
     let call = Call::of(run)?;
     let shown = call.show(functions);
     let failure = if outcome.ending == Ending::Ready { None } else { judge::ending(outcome, None) };
     let mut result = match failure.ok_or_else(|| Reply::read(&outcome.result)) {
         Ok(failure) => CaseResult { message: format!("{shown}: {}", failure.message), ..failure },
-        Err(Ok(reply)) => {
+        Err(Ok(mut reply)) => {
+            if reply.tag == "value" {
+                reply.value = adjust(reply.value);
+                if run.keep_output {
+                    run.attempt.memo.get(std::ptr::from_ref(call), || Returned(Some(reply.value.clone())));
+                }
+            }
             let verdict = verdict(call, functions, &shown, &reply);
             CaseResult { notes: reply.notes, ..verdict }
         }
@@ -64,6 +82,14 @@ pub fn judge(
     });
     result.call = Some(shown);
     run.judge_also_output(result, job, outcome)
+}
+
+#[derive(Clone)]
+struct Returned(Option<Value>);
+
+/// What a call gave back, once it has been judged in a run that keeps output.
+pub fn returned(attempt: &Attempt, call: &Call) -> Option<Value> {
+    attempt.memo.get(std::ptr::from_ref(call), || Returned(None)).0
 }
 
 fn unanswered(shown: &str, error: wire::Error, ending: &Ending) -> CaseResult {
