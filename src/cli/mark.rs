@@ -2,12 +2,15 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
 use termcolor::{BufferWriter, ColorChoice};
 
 use super::common::{Context, Exit, Failure, Progress, RunArgs, SuiteArgs};
-use crate::record::Record;
-use crate::report::{self, Audience, Destination, Format, Options, Rerun, Sheet};
+use crate::record::{Record, TestResult};
+use crate::report::{self, Audience, Deadline, Destination, Format, Options, Rerun, Sheet};
+use crate::runner::Entry;
 use crate::submission::Submission;
 use crate::suite::Plan;
 
@@ -27,42 +30,96 @@ pub struct Args {
     /// Who the report is for
     #[arg(long, value_name = "WHO", default_value = "staff")]
     audience: Audience,
+    /// End within this time, with unfinished tests as errors, and keep --output valid meanwhile
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    deadline: Option<Duration>,
     #[command(flatten)]
     suite: SuiteArgs,
     #[command(flatten)]
     run: RunArgs,
 }
 
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|seconds| (0.001..=1e8).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, such as 540")
+}
+
 pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    let deadline = args.deadline.map(|allowed| Deadline { started: Instant::now(), allowed });
     let usage = |error: io::Error| Failure::Usage(error.to_string());
     let destination = Destination::new(args.output.as_deref()).map_err(usage)?;
     let plan = args.suite.plan(args.assignment.as_deref().unwrap_or(Path::new(".")), context)?;
-    let (assignment, verbosity) = (&plan.assignment, plan.assignment.verbosity);
-    if args.audience == Audience::Staff {
+    let (audience, verbosity) = (args.format.audience(args.audience), plan.assignment.verbosity);
+    if audience == Audience::Staff {
         plan.trace.iter().for_each(|line| tell(line));
     }
     let path = args.submission.clone().unwrap_or_else(|| default_submission(&plan));
-    let mut excluded = vec![assignment.root.clone(), assignment.hierarchy.clone()];
-    excluded.extend(["solution", "answers", "variants"].map(|name| assignment.root.join(name)));
-    excluded.extend(args.output.clone());
+    let excluded = [staff_paths(&plan), args.output.iter().cloned().collect()].concat();
     let submission = Submission::open(&path, &excluded).map_err(usage)?;
-
     let runner = args.run.runner(&plan, &[&path]);
-    let progress = Progress::new(plan.tests.len(), "tests", verbosity);
-    let record = Record::new(runner.mark(submission.clone(), &|_, _| progress.step())?);
-    drop(progress);
 
-    let sheet =
-        (args.format == Format::Marksheet).then(|| Sheet::make(&plan, &submission, &record, &runner.sandbox));
-    let rerun =
-        Rerun { hierarchy: assignment.hierarchy.clone(), arguments: vec![path.display().to_string()] };
-    let options = Options { verbosity, audience: args.audience, sheet: sheet.as_ref(), rerun: Some(&rerun) };
+    let rerun = rerun(&args, &plan, &path);
     let color =
         if args.output.is_some() { ColorChoice::Never } else { context.show.color_for(&io::stdout()) };
-    let mut report = BufferWriter::stdout(color).buffer();
-    report::render(args.format, &record, &options, &mut report)?;
-    destination.write(report.as_slice())?;
-    Ok(Exit::of(&record))
+    let publish = |record: &Record, sheet: Option<&Sheet>| {
+        let options = Options { verbosity, audience, sheet, rerun: Some(&rerun) };
+        let mut report = BufferWriter::stdout(color).buffer();
+        report::render(args.format, record, &options, &mut report)?;
+        destination.write(report.as_slice())
+    };
+    let mark = |finished: &(dyn Fn(usize, &TestResult) + Sync)| {
+        let progress = Progress::new(plan.tests.len(), "tests", verbosity);
+        let record = Record::new(runner.mark(submission.clone(), &|index, result| {
+            progress.step();
+            finished(index, result);
+        })?);
+        let sheet = (args.format == Format::Marksheet)
+            .then(|| Sheet::make(&plan, &submission, &record, &runner.sandbox));
+        Ok::<_, Failure>((record, sheet))
+    };
+    let (record, sheet) = match deadline {
+        None => mark(&|_, _| {}),
+        Some(deadline) => std::thread::scope(|scope| {
+            let (sender, results) = mpsc::channel();
+            let findings = Entry::new(&plan, submission.clone()).findings;
+            let replaceable = matches!(destination, Destination::File(_));
+            let save = move |record: &Record| if replaceable { publish(record, None) } else { Ok(()) };
+            scope.spawn(move || {
+                if let Some(record) = deadline.watch(findings, &results, save) {
+                    give_up(&record, publish(&record, None));
+                }
+            });
+            mark(&|index, result| drop(sender.send((index, result.clone()))))
+        }),
+    }?;
+    publish(&record, sheet.as_ref())?;
+    match sheet.map(|sheet| sheet.problems).filter(|problems| !problems.is_empty()) {
+        Some(problems) => Err(Failure::System(problems.join("\n"))),
+        None => Ok(Exit::of(&record)),
+    }
+}
+
+/// Ends the command while tests still run. Their sandboxes end when this process does.
+fn give_up(record: &Record, published: io::Result<()>) -> ! {
+    tell("stopped at the deadline");
+    let exit = published.inspect_err(|error| tell(&format!("error: {error}"))).map(|()| Exit::of(record));
+    std::process::exit(exit.unwrap_or(Exit::Unmarked) as i32)
+}
+
+/// What must not be taken for the student's when the submission holds the assignment, or is it.
+fn staff_paths(plan: &Plan) -> Vec<PathBuf> {
+    let (root, hierarchy) = (&plan.assignment.root, &plan.assignment.hierarchy);
+    let mut paths = vec![root.clone(), hierarchy.clone()];
+    paths.extend(["solution", "answers", "variants", "provided", "languages"].map(|name| root.join(name)));
+    let top = hierarchy.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.extend(top.filter(|path| !plan.ignored.contains(path)));
+    paths
+}
+
+fn rerun(args: &Args, plan: &Plan, submission: &Path) -> Rerun {
+    let mut arguments = vec![submission.display().to_string()];
+    arguments.extend(args.run.no_sandbox.then(|| "--no-sandbox".into()));
+    Rerun { hierarchy: plan.assignment.hierarchy.clone(), arguments }
 }
 
 fn default_submission(plan: &Plan) -> PathBuf {

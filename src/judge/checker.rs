@@ -1,9 +1,12 @@
 //! Staff's programs that give a mark: `diff` checkers, and the answer on descriptors 3 and 4.
 
+use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::ending::ending;
 use super::excerpt::{clip, excerpt};
+use super::units::unix_lines;
 use crate::files::{self, File, Tree};
 use crate::mark;
 use crate::options::Checker;
@@ -38,6 +41,16 @@ fn broken(outcome: &Outcome, what: String) -> CaseResult {
     CaseResult::failed(Reason::Suite, format!("{what}\n{}", excerpt(&outcome.stderr)).trim_end())
 }
 
+/// Reads one of staff's programs, ready to run even if it was saved on Windows or lost its mode.
+pub fn staff_program(path: &Path) -> io::Result<File> {
+    let bytes = files::read_staff_data(path)?;
+    let first_line = bytes.split(|byte| *byte == b'\n').next().unwrap_or_default();
+    if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") {
+        return Ok(File::program(unix_lines(&bytes)));
+    }
+    Ok(File::program(bytes))
+}
+
 /// Has `checker` compare the two outputs.
 pub(super) fn run(
     checker: &Checker,
@@ -50,8 +63,8 @@ pub(super) fn run(
     let mut tree = Tree::from_iter([("actual", File::new(actual)), ("expected", File::new(expected))]);
     let program = if checker.in_suite {
         let path = format!("checker/{name}");
-        match files::read_staff_data(&checker.program) {
-            Ok(bytes) => tree.insert(&path, File::program(bytes)),
+        match staff_program(&checker.program) {
+            Ok(program) => tree.insert(&path, program),
             Err(error) => return CaseResult::failed(Reason::Suite, error.to_string()),
         }
         Area::Test.path(&path)

@@ -17,7 +17,7 @@ use crate::options::Settings;
 use crate::record::{CaseResult, Reason, Status};
 use crate::sandbox::{Cells, Job, Outcome};
 pub use cases::test;
-pub use checker::reported_mark;
+pub use checker::{reported_mark, staff_program};
 pub use ending::ending;
 pub use excerpt::{clip, excerpt, focus, mismatch};
 pub use pattern::check_pattern;
@@ -57,7 +57,7 @@ pub fn output(
         results.push(result);
     }
     let mut result = (results.into_iter().min_by(cases::worse))
-        .unwrap_or_else(|| CaseResult::deferred("there is no expected output, so a person will mark this"));
+        .unwrap_or_else(|| CaseResult::deferred("there is no expected output to compare with"));
     if result.status == Status::Deferred {
         let mut digest = blake3::Hasher::new();
         digest.update(&outcome.stdout).update(outcome.files.digest().as_bytes());

@@ -3,7 +3,8 @@
 use regex::bytes::{Regex, RegexBuilder};
 
 use super::difference::{self, Difference};
-use super::{pairing, units};
+use super::pairing;
+use super::units::{self, unix_lines};
 use crate::files;
 use crate::options::{Compare, CompareMode};
 
@@ -30,13 +31,6 @@ pub(super) fn difference(
     let [missing, extra] = pairing::unpaired([patterns.len(), lines.len()], |_| 0..lines.len(), fits);
     let missing = missing.into_iter().map(|index| &patterns[index].0[..]).collect();
     Ok(difference::unordered([missing, extra.into_iter().map(|index| lines[index]).collect()], "line"))
-}
-
-fn unix_lines(text: &[u8]) -> std::borrow::Cow<'_, [u8]> {
-    if !text.contains(&b'\r') {
-        return text.into();
-    }
-    units::lines(text).flat_map(|line| line.iter().chain(b"\n")).copied().collect()
 }
 
 /// One pattern, or with `any-order` one for each line, each with its source.

@@ -31,6 +31,14 @@ pub fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
     })
 }
 
+/// `text` with every line end as `\n`.
+pub fn unix_lines(text: &[u8]) -> Cow<'_, [u8]> {
+    if !text.contains(&b'\r') {
+        return text.into();
+    }
+    lines(text).flat_map(|line| line.iter().chain(b"\n")).copied().collect()
+}
+
 /// When two units count as the same.
 #[derive(Clone, Copy)]
 pub struct Likeness {

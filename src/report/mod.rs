@@ -1,11 +1,21 @@
 //! Reports: a file for each format, all rendered from the record.
 
 mod audience;
+mod deadline;
 mod destination;
+mod detail;
 mod harmless;
+mod html;
+mod junit;
+mod marksheet;
 mod page;
+mod platforms;
+mod postprocess;
+mod scheme;
 mod sheet;
+mod tap;
 mod text;
+mod wording;
 
 use std::io;
 use std::path::PathBuf;
@@ -14,10 +24,12 @@ use termcolor::{Color, ColorSpec, WriteColor};
 
 use crate::record::Record;
 pub use audience::Audience;
+pub use deadline::Deadline;
 pub use destination::Destination;
 pub use harmless::{harmless, harmless_line, shell_word};
 pub use page::Pages;
 pub use sheet::{KeptFile, Sheet};
+pub use wording::{counted, out_of};
 
 /// The formats of one submission's report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -41,6 +53,13 @@ pub enum Format {
     Prairielearn,
     /// Autolab's feedback and scores line, for students
     Autolab,
+}
+
+impl Format {
+    /// Who reads this format, when it was `asked` for someone. Some are always shown to students.
+    pub fn audience(self, asked: Audience) -> Audience {
+        if matches!(self, Self::Prairielearn | Self::Autolab) { Audience::Student } else { asked }
+    }
 }
 
 /// How a record is rendered.
@@ -72,11 +91,17 @@ pub fn render(
     options: &Options,
     out: &mut dyn WriteColor,
 ) -> io::Result<()> {
-    let seen = options.audience.view(record);
+    let seen = format.audience(options.audience).view(record);
     match format {
         Format::Text => text::write(&seen, options, out),
         Format::Json => json(&*seen, out),
-        _ => todo!(),
+        Format::Marksheet => marksheet::write(&seen, record, options.sheet, out),
+        Format::Html => html::write(&seen, options.verbosity, out),
+        Format::Junit => junit::write(&seen, options.verbosity, out),
+        Format::Tap => tap::write(&seen, options.verbosity, out),
+        Format::Gradescope => platforms::gradescope(&seen, options.verbosity, out),
+        Format::Prairielearn => platforms::prairielearn(&seen, record, options.verbosity, out),
+        Format::Autolab => platforms::autolab(&seen, record, options.verbosity, out),
     }
 }
 
@@ -88,7 +113,7 @@ pub fn render_to_bytes(format: Format, record: &Record, options: &Options) -> io
 }
 
 fn json(value: &impl serde::Serialize, out: &mut dyn WriteColor) -> io::Result<()> {
-    writeln!(out, "{}", serde_json::to_string_pretty(value)?)
+    writeln!(out, "{}", harmless::harmless_json(&serde_json::to_string_pretty(value)?))
 }
 
 /// Prints `error: MESSAGE`, with control characters made harmless.

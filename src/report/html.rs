@@ -1,0 +1,43 @@
+//! One submission's report as a page that needs nothing but itself.
+
+use std::io::{self, Write};
+use std::sync::LazyLock;
+
+use serde_json::json;
+
+use super::Pages;
+use super::detail::{Explainer, Told};
+use super::wording::{self, out_of};
+use crate::record::Record;
+
+static PAGES: LazyLock<Pages> = LazyLock::new(|| Pages::new(&[("report", include_str!("report.html"))]));
+
+pub fn write(record: &Record, verbosity: u8, out: &mut dyn Write) -> io::Result<()> {
+    let (mut explainer, mut told) = (Explainer::new(verbosity), Told::default());
+    let mut questions = Vec::new();
+    for (question, tests) in wording::by_question(record) {
+        let tests = tests.iter().map(|test| {
+            json!({
+                "id": test.id,
+                "desc": test.desc,
+                "status": test.status,
+                "symbol": wording::symbol(test.status),
+                "marks": out_of(test.earned.as_ref(), &test.value),
+                "unmarked": wording::unmarked(test.status),
+                "lines": explainer.explain(test, told.before(test)),
+            })
+        });
+        questions.push(json!({
+            "id": question.id,
+            "marks": out_of(Some(&question.earned), &question.possible),
+            "tests": tests.collect::<Vec<_>>(),
+        }));
+    }
+    let page = json!({
+        "submission": record.submission,
+        "total": out_of(Some(&record.earned), &record.possible),
+        "notices": wording::remarks(record).chain(record.notes.clone()).collect::<Vec<_>>(),
+        "questions": questions,
+    });
+    writeln!(out, "{}", PAGES.render("report", &page)?)
+}
