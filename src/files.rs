@@ -30,6 +30,17 @@ impl File {
         Self { bytes: bytes.as_ref().into(), executable: true }
     }
 
+    /// Makes it runnable. A `#!` script that was saved on Windows gets the line ends that the
+    /// kernel and shells need.
+    pub fn into_script(self) -> Self {
+        let bytes = self.bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(&self.bytes);
+        let first_line = bytes.split(|byte| *byte == b'\n').next().unwrap_or_default();
+        if bytes.starts_with(b"#!") && (first_line.ends_with(b"\r") || bytes.len() != self.bytes.len()) {
+            return Self::program(decode(bytes).replace("\r\n", "\n"));
+        }
+        Self { executable: true, ..self }
+    }
+
     /// Reads a file, following links.
     pub fn read(path: &Path) -> io::Result<Self> {
         let read = || {

@@ -101,11 +101,11 @@ impl ShowArgs {
 }
 
 /// What changes how an assignment is read.
-#[derive(Debug, clap::Args)]
+#[derive(Clone, Debug, clap::Args)]
 pub struct SuiteArgs {
     /// Only the tests whose id, or a directory above them, matches; repeatable
     #[arg(long, value_name = "GLOB")]
-    filter: Vec<String>,
+    pub filter: Vec<String>,
     /// Another directory of custom languages
     #[arg(long, value_name = "DIR")]
     languages: Option<PathBuf>,

@@ -1,13 +1,13 @@
 //! What a language is given to run one case, with the steps that all languages share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::interface::Case;
 use super::memo::Memo;
 use super::toolchain::{Tool, Toolchain};
-use crate::files;
+use crate::files::{self, Tree};
 use crate::judge;
 use crate::options::{Settings, State};
 use crate::record::{CaseResult, Reason, Status};
@@ -105,12 +105,31 @@ impl<'a> Run<'a> {
     /// The files under test, and the working directory.
     pub fn sources(&self) -> Result<Arc<Sources>, Stop> {
         let loadcode = &self.settings().loadcode;
-        self.attempt.memo.get(loadcode, || {
+        let sources = self.attempt.memo.get(loadcode, || {
             let sources =
                 self.attempt.submission.sources(loadcode, &self.state.assignment.provided).map_err(Stop)?;
             sources.notes.iter().for_each(|note| self.attempt.note(note.clone()));
-            Ok(Arc::new(sources))
-        })
+            Ok::<_, Stop>(Arc::new(sources))
+        })?;
+        let stale = self.stale_outputs(&sources);
+        if stale.is_empty() {
+            return Ok(sources);
+        }
+        Ok(self.attempt.memo.get((loadcode, &stale), || {
+            let mut tree = Tree::clone(&sources.tree);
+            tree.files.retain(|path, _| !stale.contains(&path));
+            Arc::new(Sources { tree: Arc::new(tree), ..Sources::clone(&sources) })
+        }))
+    }
+
+    /// Each `output-file` that the student handed in, which must not pass for one that the program wrote.
+    fn stale_outputs(&self, sources: &Sources) -> Vec<&'a PathBuf> {
+        let names = self.settings().output_files.iter().map(|(name, _)| name);
+        names
+            .filter(|name| {
+                sources.tree.get(name).is_some() && self.state.assignment.provided.get(name).is_none()
+            })
+            .collect()
     }
 
     /// The language's own tool, or the test's `toolchain`.
@@ -125,6 +144,11 @@ impl<'a> Run<'a> {
         })
     }
 
+    /// A program that the suite names, by path or on PATH. Its absence is our error.
+    pub fn find_program(&self, program: &Path) -> Result<Arc<Toolchain>, Stop> {
+        self.find_tool(&Tool::ANY, Some(program))
+    }
+
     /// The part of a memo's key that covers what [`Run::bare_job`] takes from the test.
     pub fn bare_key(&self) -> impl std::hash::Hash + use<'a> {
         let settings = self.settings();
@@ -136,7 +160,8 @@ impl<'a> Run<'a> {
     pub fn build_key(&self) -> impl std::hash::Hash + use<'a> {
         let settings = self.settings();
         let files: Vec<_> = settings.files.iter().map(|tree| Arc::as_ptr(tree) as usize).collect();
-        (self.bare_key(), &settings.loadcode, files, settings.visibility)
+        let sources = self.sources().map_or(0, |sources| Arc::as_ptr(&sources) as usize);
+        (self.bare_key(), &settings.loadcode, sources, files, settings.visibility)
     }
 
     /// The case's limits.
@@ -210,7 +235,11 @@ impl<'a> Run<'a> {
 
     /// Runs a build. If it fails, that is a `compile-error` that shows what it printed.
     pub fn build(&mut self, job: &Job) -> Result<Outcome, Stop> {
-        let outcome = self.execute(job)?;
+        Self::judge_build(self.execute(job)?)
+    }
+
+    /// The second half of [`Run::build`].
+    pub fn judge_build(outcome: Outcome) -> Result<Outcome, Stop> {
         let Some(failure) = judge::ending(&outcome, Some(0)) else { return Ok(outcome) };
         let printed = judge::excerpt(&[outcome.stdout.as_slice(), &outcome.stderr].concat());
         let message = match outcome.ending {

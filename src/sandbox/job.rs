@@ -38,6 +38,9 @@ use crate::files::Tree;
 /// prefix to wherever they really are; inside, they are siblings, so `../kit` works too.
 pub(super) const ROOT: &str = "/runtests-cell";
 
+/// The PATH of every job that does not set its own.
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
 /// The writable directories of a job. Each is as its layers say when the job starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Area {
@@ -205,6 +208,15 @@ pub struct Outcome {
     /// Whether it changed any file or left a process. For a server, that means that its forks
     /// would not find what it left, so each case must load the code for itself.
     pub left_traces: bool,
+}
+
+impl Outcome {
+    /// The outcome of a job that printed and left nothing.
+    pub fn silent(ending: Ending, limits: Limits) -> Self {
+        let [stdout, stderr, result, message] = Default::default();
+        let (cpu, files) = Default::default();
+        Self { ending, limits, stdout, stderr, result, message, cpu, files, left_traces: false }
+    }
 }
 
 /// A failure of the sandbox or of a server's start-up, as opposed to a job's own.

@@ -1,0 +1,151 @@
+//! One submission's progress: which cases are still to run, and what the others gave.
+
+use std::collections::HashMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::{Entry, Runner};
+use crate::judge;
+use crate::language::{Attempt, Memo, Run, forbid};
+use crate::record::{CaseResult, Findings, Reason, TestResult};
+use crate::sandbox::Cells;
+use crate::suite::Plan;
+
+/// A case, by its test's place in the plan and its own in the test.
+#[derive(Clone, Copy, Debug)]
+pub struct CaseId {
+    test: usize,
+    case: usize,
+}
+
+/// Cases that one worker runs in order: a single one, or a whole sequence.
+pub type Task = Vec<CaseId>;
+
+pub struct Marking<'a> {
+    /// The submission's place in its batch.
+    pub index: usize,
+    plan: &'a Plan,
+    attempt: Attempt,
+    progress: Mutex<Progress>,
+}
+
+struct Progress {
+    findings: Findings,
+    /// For each test that is under way, its cases' results so far, and how many are to come.
+    partial: HashMap<usize, (Vec<Vec<CaseResult>>, usize)>,
+    /// The next stage to hand out.
+    stage: usize,
+}
+
+impl<'a> Marking<'a> {
+    pub fn new(index: usize, plan: &'a Plan, entry: Entry) -> Self {
+        let progress = Progress { findings: entry.findings, partial: HashMap::new(), stage: 0 };
+        Self { index, plan, attempt: Attempt::new(entry.submission), progress: Mutex::new(progress) }
+    }
+
+    fn progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The tasks of the next stage that has any, once the last stage's are all done.
+    pub fn next_stage(&self) -> Option<Vec<Task>> {
+        let mut progress = self.progress();
+        let last = self.plan.tests.iter().map(|test| test.stage).max()?;
+        while progress.stage <= last {
+            let tasks = self.tasks(&progress.findings, progress.stage);
+            progress.stage += 1;
+            if !tasks.is_empty() {
+                return Some(tasks);
+            }
+        }
+        None
+    }
+
+    fn tasks(&self, findings: &Findings, stage: usize) -> Vec<Task> {
+        let tests = &self.plan.tests;
+        let skipped = findings.skipped();
+        let wanted = |id: &CaseId| {
+            tests[id.test].stage == stage && findings.tests[id.test].result.is_none() && !skipped[id.test]
+        };
+        let mut tasks: Vec<Task> = Vec::new();
+        let mut sequences = HashMap::new();
+        for (test, planned) in tests.iter().enumerate() {
+            for (case, about) in planned.cases.iter().enumerate() {
+                let id = CaseId { test, case };
+                match &about.sequence {
+                    Some(name) => {
+                        let place = *sequences.entry(name).or_insert(tasks.len());
+                        tasks.resize_with(tasks.len().max(place + 1), Vec::new);
+                        tasks[place].push(id);
+                    }
+                    None if wanted(&id) => tasks.push(vec![id]),
+                    None => {}
+                }
+            }
+        }
+        // A sequence is replayed from its start, since each case needs what the earlier ones did.
+        for task in &mut tasks {
+            task.truncate(task.iter().rposition(wanted).map_or(0, |last| last + 1));
+        }
+        tasks.retain(|task| !task.is_empty());
+        tasks
+    }
+
+    /// Runs one case. A panic in it is our error, and costs no other case its result.
+    pub fn run(&self, id: CaseId, runner: &Runner, shared: &Memo, cells: &mut Cells) -> Vec<CaseResult> {
+        let test = &self.plan.tests[id.test];
+        let case = &test.cases[id.case];
+        let mut run = Run {
+            state: &test.state,
+            case,
+            attempt: &self.attempt,
+            shared,
+            cells,
+            keep_output: runner.keep_output,
+        };
+        let mut results = match &test.language {
+            None => vec![CaseResult::deferred(test.state.settings.manual.clone().unwrap_or_default())],
+            Some(language) => match catch_unwind(AssertUnwindSafe(|| {
+                forbid::run_unless_forbidden(language.as_ref(), &mut run)
+            })) {
+                Ok(Ok(results)) if !results.is_empty() => results,
+                Ok(Ok(_)) => vec![CaseResult::failed(Reason::Suite, "the test has no cases")],
+                Ok(Err(stop)) => vec![*stop.0],
+                Err(_) => vec![CaseResult::failed(Reason::System, "runtests itself failed on this case")],
+            },
+        };
+        results
+            .iter_mut()
+            .filter(|result| result.name.is_empty())
+            .for_each(|result| result.name.clone_from(&case.name));
+        results
+    }
+
+    /// Stores a case's results, and tells `finished` if that completes its test.
+    pub fn store(&self, id: CaseId, results: Vec<CaseResult>, finished: impl FnOnce(usize, &TestResult)) {
+        let test = &self.plan.tests[id.test];
+        let mut progress = self.progress();
+        let Progress { findings, partial, stage } = &mut *progress;
+        // A case that was only replayed for the sake of a later one keeps the result that it has.
+        if findings.tests[id.test].result.is_some() || test.stage + 1 != *stage {
+            return;
+        }
+        let count = test.cases.len();
+        let (cases, missing) = partial.entry(id.test).or_insert_with(|| (vec![Vec::new(); count], count));
+        cases[id.case] = results;
+        *missing -= 1;
+        if *missing == 0 {
+            let cases = partial.remove(&id.test).into_iter().flat_map(|(cases, _)| cases).flatten().collect();
+            let result = judge::test(cases, test.state.settings.scoring);
+            finished(id.test, findings.tests[id.test].result.insert(result));
+        }
+    }
+
+    /// What was found, once no stage is left.
+    pub fn take_findings(&self) -> Findings {
+        let mut findings = std::mem::take(&mut self.progress().findings);
+        let known: std::collections::HashSet<String> = findings.notes.iter().cloned().collect();
+        findings.notes.extend(self.attempt.notes().into_iter().filter(|note| !known.contains(note)));
+        findings
+    }
+}
