@@ -12,7 +12,7 @@ use crate::record::{Record, TestResult};
 use crate::report::{self, Audience, Deadline, Destination, Format, Options, Rerun, Sheet};
 use crate::runner::Entry;
 use crate::submission::Submission;
-use crate::suite::Plan;
+use crate::suite::{Plan, RESERVED};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -110,7 +110,7 @@ fn give_up(record: &Record, published: io::Result<()>) -> ! {
 fn staff_paths(plan: &Plan) -> Vec<PathBuf> {
     let (root, hierarchy) = (&plan.assignment.root, &plan.assignment.hierarchy);
     let mut paths = vec![root.clone(), hierarchy.clone()];
-    paths.extend(["solution", "answers", "variants", "provided", "languages"].map(|name| root.join(name)));
+    paths.extend(RESERVED.map(|name| root.join(name)));
     let top = hierarchy.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     paths.extend(top.filter(|path| !plan.ignored.contains(path)));
     paths

@@ -62,6 +62,12 @@ pub(super) fn run(
     let name = checker.program.file_name().unwrap_or_default().to_string_lossy();
     let mut tree = Tree::from_iter([("actual", File::new(actual)), ("expected", File::new(expected))]);
     let program = if checker.in_suite {
+        // Provided modules go beside it, which is where a script looks for them.
+        let beside = job.layers.iter().flat_map(|(_, layer)| &layer.files).filter(|(path, _)| {
+            path.extension()
+                .is_some_and(|extension| Some(extension) == checker.program.extension() || extension == "py")
+        });
+        tree.files.extend(beside.map(|(path, file)| (Path::new("checker").join(path), file.clone())));
         let path = format!("checker/{name}");
         match staff_program(&checker.program) {
             Ok(program) => tree.insert(&path, program),
@@ -74,7 +80,7 @@ pub(super) fn run(
     };
     let compared = ["actual", "expected"].map(|name| Area::Test.path(name));
     job.start = Start::Exec([program].into_iter().chain(checker.args.clone()).chain(compared).collect());
-    job.layers.push((Area::Test, Arc::new(tree)));
+    job.layers.extend([(Area::Work, checker.files.clone()), (Area::Test, Arc::new(tree))]);
     // `diff` repeats both files with a prefix on each line, and a long wrong answer is no error.
     job.limits.output += 4 * (actual.len() + expected.len()) as u64;
     match cells.run(&job) {
