@@ -67,7 +67,10 @@ fn entry(test: &TestRecord, same: Option<&TestRecord>, out: &mut dyn Write) -> i
     };
     let desc = if test.desc.is_empty() { String::new() } else { format!("{}: ", test.desc) };
     let mut text = format!("({}, {} marks): {desc}{verdict}", place(test), mark::show(&test.value));
-    let telling = test.cases.iter().find(|case| case.status != Status::Passed).filter(|_| !test.hand_marked);
+    let telling = test.cases.iter().filter(|_| !test.hand_marked).find(|case| match test.status {
+        Status::Error | Status::Deferred => case.status == test.status,
+        _ => case.status.is_marked() && case.status != Status::Passed,
+    });
     let message = match same {
         Some(first) => format!("the same problem as {}", place(first)),
         None => telling.and_then(|case| value_first(test, case)).unwrap_or_else(|| test.message.clone()),
@@ -77,6 +80,9 @@ fn entry(test: &TestRecord, same: Option<&TestRecord>, out: &mut dyn Write) -> i
     }
     if test.status == Status::Partial {
         text += &format!("\nEarned {}.", out_of(test.earned.as_ref(), &test.value));
+    }
+    if let Some(case) = telling.filter(|case| case.status == Status::Deferred && !case.stdout.is_empty()) {
+        text += &format!("\nIt printed:\n{}", case.stdout.trim_end());
     }
     writeln!(out, "{}", paragraph(&text))?;
     if let Some(diff) = telling.and_then(|case| case.diff.as_deref()) {

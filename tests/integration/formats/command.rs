@@ -9,7 +9,7 @@ use crate::support::{command, dir, finish};
 
 #[test]
 fn the_default_submission_is_named_and_holds_nothing_of_the_assignment() {
-    let list = "(language command) (run find . -type f)";
+    let list = "(language command) (run find -type f)";
     let place = dir(&[("a1/in/options.ss", list), ("a1/in/t/output", "./mine\n"), ("mine", "")]);
     let run = || finish(command(&[&"a1"]).current_dir(place.path()));
     run().exits(0).says(&["marking the current directory"]);

@@ -45,7 +45,7 @@ const FORMATS: [&str; 9] =
 fn no_format_passes_control_characters_on() {
     let place = mixed();
     for format in FORMATS {
-        let ran = report(&place, &["--format", format, "-vv"]).exits(1).says(&["alert(1)"]);
+        let ran = report(&place, &["--format", format, "-vv"]).exits(1).says(&["ok 9"]);
         ran.never_says(&["\0", "\x1b", "\u{9b}", "\u{202e}", "\u{ffff}", "\nok 9", "\n ** Question q1: 9/9"]);
     }
     report(&place, &["--format=html"]).says(&["&lt;script&gt;", "1&#x2f;5"]).never_says(&["<script", "http"]);
