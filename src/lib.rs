@@ -2,7 +2,7 @@
 //!
 //! Each module imports only from those listed before it:
 //! [`files`], [`mark`], [`sexp`], [`value`], [`record`], [`options`], [`sandbox`],
-//! [`submission`], [`judge`], [`language`], [`suite`], [`runner`], [`report`], [`class`],
+//! [`submission`], [`judge`], [`language`], [`library`], [`suite`], [`runner`], [`report`], [`class`],
 //! [`authoring`], [`cli`].
 
 pub mod authoring;
@@ -11,6 +11,7 @@ pub mod cli;
 pub mod files;
 pub mod judge;
 pub mod language;
+pub mod library;
 pub mod mark;
 pub mod options;
 pub mod record;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::run::{Run, Stop};
 use super::toolchain::Tool;
-use crate::options::{Form, State};
+use crate::options::{Form, Scoring, Settings, State};
 use crate::record::CaseResult;
 use crate::sexp::Problem;
 
@@ -105,6 +105,11 @@ pub trait Language: Any + Send + Sync {
     /// Runs one case. It gives one result, unless it stands for cases that are known only once it
     /// runs, as a unit-test file does. The runner names a result that has no name.
     fn run_test(&self, run: &mut Run) -> Result<Vec<CaseResult>, Stop>;
+
+    /// How the results of a test's cases make its percentage.
+    fn scoring(&self, settings: &Settings) -> Scoring {
+        settings.scoring
+    }
 
     /// How it calls functions, if it can.
     fn functions(&self) -> Option<&dyn super::function::Functions> {

@@ -136,7 +136,10 @@ impl<'a> Marking<'a> {
         *missing -= 1;
         if *missing == 0 {
             let cases = partial.remove(&id.test).into_iter().flat_map(|(cases, _)| cases).flatten().collect();
-            let result = judge::test(cases, test.state.settings.scoring);
+            let settings = &test.state.settings;
+            let scoring =
+                test.language.as_ref().map_or(settings.scoring, |language| language.scoring(settings));
+            let result = judge::test(cases, scoring);
             finished(id.test, findings.tests[id.test].result.insert(result));
         }
     }

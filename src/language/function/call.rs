@@ -49,6 +49,18 @@ pub struct Signature {
     pub explicit_lengths: bool,
 }
 
+impl Signature {
+    /// The type and spelling of what is compared: the result's, or the first parameter's.
+    pub fn checked(&self) -> (&Type, &Option<String>) {
+        match (self.in_place, &self.returns, self.parameters.first()) {
+            (InPlace::Argument, _, Some(first)) | (InPlace::Either, Type::Void, Some(first)) => {
+                (&first.ty, &first.spelling)
+            }
+            _ => (&self.returns, &self.returns_spelling),
+        }
+    }
+}
+
 /// What a call should do.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expected {

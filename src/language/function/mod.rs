@@ -10,10 +10,14 @@ mod interface;
 mod json;
 mod plan;
 mod reply;
+mod source;
+mod supplied;
 mod written;
 
 pub use call::{Call, Expected, InPlace, Parameter, Signature};
 pub use catalogue::Catalogue;
 pub use interface::{Abilities, Functions, adapt};
-pub use plan::{cases, interpret_file};
-pub use reply::{Reply, judge, judge_with, returned};
+pub use plan::{cases, example};
+pub use reply::{Reply, judge, judge_with, results, returned};
+pub use source::{interpret_file, renamed, supply, supply_json};
+pub use supplied::TestCase;

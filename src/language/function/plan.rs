@@ -1,16 +1,15 @@
 //! From written cases and a leaf's options to calls that a language can make.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
 use std::sync::Arc;
 
 use super::call::{Call, Expected, InPlace, Parameter, Signature};
-use super::interface::Functions;
-use super::json;
-use super::written::{self, Declared, Placed, Written, gather, problem};
-use crate::language::{Case, Handling};
+use super::interface::{Functions, adapt};
+use super::source::{CasesFile, Renamed};
+use super::written::{Argument, Declared, Placed, Written, gather, problem};
+use crate::language::Case;
 use crate::options::{Kind, State};
-use crate::sexp::{Place, Problem, Span};
+use crate::sexp::{Datum, Place, Problem, Span};
 use crate::value::{Comparison, Type, Value};
 
 const DEFAULT_FUNCTION: &str = "solution";
@@ -18,33 +17,6 @@ const DEFAULT_TOLERANCE: f64 = 1e-9;
 
 /// A result of 32 bits has about seven digits, so it could never meet the usual tolerance.
 const SINGLE_PRECISION_TOLERANCE: f64 = 1e-6;
-
-/// The file of cases in force. It has none if it could not be read, which was reported then.
-struct CasesFile {
-    depth: usize,
-    cases: Vec<Written>,
-}
-
-/// Handles `cases.ss`, `cases.rkt` and `cases.json`, and declines any other file.
-pub fn interpret_file(state: &mut State, file: &Path) -> Handling {
-    let read = match file.file_name().and_then(|name| name.to_str()) {
-        Some("cases.ss" | "cases.rkt") => written::read,
-        Some("cases.json") => json::read,
-        _ => return Handling::NotHandled,
-    };
-    let (cases, mut problems) = match read(file) {
-        Ok(cases) if cases.is_empty() => (cases, vec![Problem::at(file, "this file has no cases")]),
-        Ok(cases) => (cases, Vec::new()),
-        Err(problems) => (Vec::new(), problems),
-    };
-    if state.get::<CasesFile>().is_some_and(|other| other.depth == state.depth) {
-        let both = Problem::at(file, "this directory has two files of cases");
-        problems.push(both.help("keep one of cases.ss, cases.rkt and cases.json"));
-    }
-    problems.extend(state.set_kind(Kind::Function, Place::Path(file.into())).err());
-    state.set(CasesFile { depth: state.depth, cases });
-    if problems.is_empty() { Handling::Handled } else { Handling::BadValue(problems) }
-}
 
 /// The cases of a function test, each with a [`Call`] as its data. For any other kind of test, `base`.
 pub fn cases(functions: &dyn Functions, state: &State, base: Vec<Case>) -> Result<Vec<Case>, Vec<Problem>> {
@@ -67,6 +39,35 @@ pub fn cases(functions: &dyn Functions, state: &State, base: Vec<Case>) -> Resul
         }));
     }
     Ok(cases)
+}
+
+/// Reads one `(ARGUMENTS RESULT)` of `examples`, for a function with this signature.
+pub fn example(
+    functions: &dyn Functions,
+    signature: &Signature,
+    datum: &Datum,
+) -> Result<(Vec<Value>, Expected), Problem> {
+    let Some([arguments, result]) = datum.list() else {
+        return Err(datum.problem("an example is ((ARGUMENT...) RESULT)").help("for example, ((1 2) 3)"));
+    };
+    let written = Written::from_data(datum, arguments, result)?;
+    let (given, wanted) = (written.arguments.len(), signature.parameters.len());
+    if given != wanted {
+        return Err(
+            arguments.problem(format!("this example has {given} argument(s), and the cases have {wanted}"))
+        );
+    }
+    let fitted =
+        written.arguments.iter().zip(&signature.parameters).map(|(Argument { value, .. }, parameter)| {
+            adapt(functions, &value.0, &parameter.ty).map_err(|why| problem(&value.1, why))
+        });
+    let expected = match &written.expected.0 {
+        Expected::Value(value) => Expected::Value(
+            adapt(functions, value, signature.checked().0).map_err(|why| result.problem(why))?,
+        ),
+        Expected::Raises => Expected::Raises,
+    };
+    Ok((fitted.collect::<Result<_, _>>()?, expected))
 }
 
 fn calls(functions: &dyn Functions, state: &State, cases: &[Written]) -> Result<Vec<Call>, Vec<Problem>> {
@@ -140,12 +141,7 @@ impl Leaf<'_> {
         let arguments = arguments.collect::<Result<_, _>>()?;
         let abilities = self.functions.abilities();
 
-        let (ty, spelling) = match (signature.in_place, &signature.returns, signature.parameters.first()) {
-            (InPlace::Argument, _, Some(first)) | (InPlace::Either, Type::Void, Some(first)) => {
-                (&first.ty, &first.spelling)
-            }
-            _ => (&signature.returns, &signature.returns_spelling),
-        };
+        let (ty, spelling) = signature.checked();
         // A native spelling such as `String` or `char*` has no way to say that null is allowed.
         let nullable = spelling.is_some()
             && (!abilities.requires_types || matches!(ty, Type::String | Type::List(_) | Type::Map(..)));
@@ -212,18 +208,17 @@ impl Leaf<'_> {
     }
 
     fn function(&self, case: &Written) -> Result<String, Problem> {
+        if let Some(Renamed(name)) = self.state.get() {
+            return Ok(name.clone());
+        }
         let own = case.function.as_ref();
         let name = own.map(|name| &name.0).or(self.state.settings.function.as_ref());
         let name = name.map_or(DEFAULT_FUNCTION, String::as_str);
         // A compiled language writes the name into its harness, where a bad one would look like
         // the student's compile error.
-        if self.functions.abilities().requires_types
-            && !name
-                .split(['.', ':'])
-                .filter(|part| !part.is_empty())
-                .all(|part| self.functions.is_identifier(part))
-            || name.is_empty()
-        {
+        let mut parts = name.split("::").flat_map(|part| part.split('.'));
+        let is_spliced = self.functions.abilities().requires_types;
+        if name.is_empty() || (is_spliced && !parts.all(|part| self.functions.is_identifier(part))) {
             let message = format!("`{name}` cannot be a function's name in this language");
             return Err(match own {
                 Some(name) => problem(&name.1, message),
@@ -293,6 +288,6 @@ impl Leaf<'_> {
     }
 
     fn fit(&self, value: &Value, ty: &Type, span: &Span) -> Result<Value, Problem> {
-        super::interface::adapt(self.functions, value, ty).map_err(|why| problem(span, why))
+        adapt(self.functions, value, ty).map_err(|why| problem(span, why))
     }
 }

@@ -3,7 +3,7 @@
 use super::call::{Call, Expected};
 use super::interface::Functions;
 use crate::judge;
-use crate::language::{Attempt, Run, Stop};
+use crate::language::{Attempt, Language, Run, Stop};
 use crate::record::{CaseResult, Reason};
 use crate::sandbox::{Ending, Job, Outcome};
 use crate::value::{Value, wire};
@@ -16,7 +16,8 @@ const MAX_NOTES: usize = 20;
 /// What a driver writes to descriptor 3: a tag, a value, and then any notes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reply {
-    /// `value`; or, with a message as the value, `raised`, `missing`, `memory` or `syntax`.
+    /// `value`; or, with a message as the value, `raised`, `missing`, `memory`, `syntax`, or
+    /// `failed` for an error outside the call, which never satisfies `(raises)`.
     pub tag: String,
     /// The result, or the message.
     pub value: Value,
@@ -84,6 +85,12 @@ pub fn judge_with(
     run.judge_also_output(result, job, outcome)
 }
 
+/// Runs a case outside the runner, naming its results.
+pub fn results(language: &dyn Language, mut run: Run) -> Vec<CaseResult> {
+    let results = language.run_test(&mut run).unwrap_or_else(|stop| vec![*stop.0]);
+    results.into_iter().map(|result| CaseResult { name: run.case.name.clone(), ..result }).collect()
+}
+
 #[derive(Clone)]
 struct Returned(Option<Value>);
 
@@ -121,7 +128,7 @@ fn verdict(call: &Call, functions: &dyn Functions, shown: &str, reply: &Reply) -
             judge::mismatch(Some(shown), "an error", &notation.brief(&reply.value))
         }
         ("raised", Expected::Raises) => passed(said().lines().next().unwrap_or_default().into()),
-        ("raised", _) => CaseResult::failed(Reason::RuntimeError, format!("{shown}: {}", said())),
+        ("raised" | "failed", _) => CaseResult::failed(Reason::RuntimeError, format!("{shown}: {}", said())),
         ("memory", _) => {
             let failure = CaseResult::failed(Reason::Memory, format!("{shown}: {}", said()));
             CaseResult { limit: Some("memory".into()), ..failure }
