@@ -23,14 +23,18 @@ fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.into())
 }
 
-/// The paths that `form` may use as data, which are then neither cases nor tests.
-pub fn named_paths(form: &Form) -> impl Iterator<Item = PathBuf> {
+/// The names that `form` may use as data, and their paths, which are then neither cases nor tests.
+pub fn named_paths(form: &Form) -> impl Iterator<Item = (&str, PathBuf)> {
     let skipped = match form.name.as_str() {
         "files" | "diff" | "unit" | "classpath" | "expose" | "toolchain" => 0,
         "output-file" => 1,
         _ => form.values.len(),
     };
-    form.values.iter().skip(skipped).filter_map(Datum::text).map(|name| normalize(&resolve(form, name)))
+    form.values
+        .iter()
+        .skip(skipped)
+        .filter_map(Datum::text)
+        .map(|name| (name, normalize(&resolve(form, name))))
 }
 
 fn resolve(form: &Form, name: &str) -> PathBuf {

@@ -168,7 +168,7 @@ pub struct Data {
 impl Data {
     /// Notes what `form` names.
     pub fn claim(&mut self, form: &Form) {
-        for path in options::named_paths(form) {
+        for (_, path) in options::named_paths(form) {
             let Ok(below) = path.strip_prefix(&self.normal_top) else { continue };
             let (path, from) = (self.top.join(below), form.dir());
             if from.starts_with(&path) {

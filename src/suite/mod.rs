@@ -2,6 +2,7 @@
 
 mod cases;
 mod layout;
+mod leaf;
 mod listing;
 mod prerequisites;
 mod select;
@@ -15,6 +16,7 @@ use crate::language::{Case, Language, Registry};
 use crate::options::{Assignment, Form, State};
 use crate::record::TestInfo;
 use crate::sexp::{Place, Problem};
+pub use cases::is_base_role;
 pub use layout::{RESERVED, scheme_file};
 pub use listing::{MAX_DEPTH, MAX_ENTRIES};
 
@@ -66,6 +68,8 @@ pub struct Plan {
     pub ignored: Vec<PathBuf>,
     /// At verbosity 4, a line for each option and file as it was handled.
     pub trace: Vec<String>,
+    /// Whether every test of the assignment is selected.
+    pub whole: bool,
 }
 
 impl Plan {
@@ -79,6 +83,7 @@ impl Plan {
 
         let graph = prerequisites::resolve(&mut walked);
         problems.extend(select::select(&mut walked.tests, &location.part, &request.filters, path).err());
+        let whole = walked.tests.iter().all(|test| test.info.selected);
         let needed = graph.needed(&walked.tests);
         let tests: Vec<_> =
             walked.tests.into_iter().zip(needed).filter_map(|(test, kept)| kept.then_some(test)).collect();
@@ -90,12 +95,18 @@ impl Plan {
         walked
             .ignored
             .retain(|file| file.starts_with(&part) || file.parent().is_some_and(|dir| part.starts_with(dir)));
-        Ok(Self { assignment, tests, ignored: walked.ignored, trace: walked.trace })
+        Ok(Self { assignment, tests, ignored: walked.ignored, trace: walked.trace, whole })
     }
 }
 
+/// Checks that `id` is a test of `plan`, or a directory above one. The error is a guess at what was meant.
+pub fn find_id(plan: &Plan, id: &str) -> Result<(), Option<String>> {
+    let ids = || plan.tests.iter().flat_map(|test| lineage(&test.info.id)).filter(|id| !id.is_empty());
+    if ids().any(|known| known == id) { Ok(()) } else { Err(crate::sexp::did_you_mean(id, ids())) }
+}
+
 /// `id` and the id of each directory above it, ending with the top's, which is empty.
-fn lineage(id: &str) -> impl Iterator<Item = &str> {
+pub fn lineage(id: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(id), |id| {
         (!id.is_empty()).then(|| id.rsplit_once('/').map_or("", |(above, _)| above))
     })

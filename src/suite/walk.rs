@@ -8,12 +8,12 @@ use num_traits::Zero;
 
 use super::cases::{Answers, is_base_role};
 use super::layout::both;
+use super::leaf::Scope;
 use super::listing::{Data, Directory, Listing, name, role};
-use super::{TOP_ID, Test};
-use crate::language::{Case, Handling, Language, Registry, custom, forbid};
+use super::{Test, leaf};
+use crate::language::{Handling, Language, Registry, custom};
 use crate::mark::Exact;
 use crate::options::{self, Assignment, Form, Inheritance, Kind, StaffFile, State};
-use crate::record::TestInfo;
 use crate::sexp::{self, Problem};
 
 /// A problem, and the directory that it was found in.
@@ -50,16 +50,6 @@ pub fn walk(assignment: &Arc<Assignment>, listing: Listing, registry: &Registry)
     walk.visit(&listing.top, Scope { state, language: None, in_doubt: false, under_worth: None });
     walk.found.ignored.retain(|file| !walk.used.contains(file) && !walk.data.names(file));
     walk.found
-}
-
-/// What a directory passes down.
-#[derive(Clone)]
-struct Scope {
-    state: State,
-    language: Option<Arc<dyn Language>>,
-    /// Whether something that decides what the tests are went wrong, so that more errors would be noise.
-    in_doubt: bool,
-    under_worth: Option<String>,
 }
 
 struct Walk<'a> {
@@ -123,7 +113,13 @@ impl Walk<'_> {
             self.visit(below, scope);
         }
         if tests.is_empty() {
-            self.leaf(scope, dir);
+            let (test, problems) = leaf::test(scope, dir, &self.answers);
+            // An expected file written above its input was not yet known to belong to a case.
+            let outputs = test.cases.iter().filter_map(|case| case.output.as_ref());
+            self.used.extend(outputs.filter(|output| output.parent() != Some(&dir.path)).cloned());
+            let found = |problem| Found { id: test.info.id.clone(), unbalances: None, problem };
+            self.found.problems.extend(problems.into_iter().map(found));
+            self.found.tests.push(test);
         }
         if let Some(Err(problem)) = worth.map(|form| scale(&mut self.found.tests[first_test..], &form)) {
             self.found.problems.push(Found { id, unbalances, problem });
@@ -293,97 +289,6 @@ impl Walk<'_> {
         scope.in_doubt |= !problems.is_empty();
         problems
     }
-
-    fn leaf(&mut self, mut scope: Scope, dir: &Directory) {
-        let state = &mut scope.state;
-        if state.id.is_empty() {
-            state.id = TOP_ID.into();
-        }
-        if state.kind != Kind::Manual && state.settings.manual.is_some() {
-            state.settings_mut().manual = None;
-            state.forms.remove("manual");
-        }
-        if state.kind != Kind::Unit && !state.settings.unit.is_empty() {
-            state.settings_mut().unit.clear();
-            state.forms.remove("unit");
-        }
-        let cases = self.cases(&scope, dir).unwrap_or_else(|problems| {
-            let found = |problem| Found { id: scope.state.id.clone(), unbalances: None, problem };
-            self.found.problems.extend(problems.into_iter().map(found));
-            Vec::new()
-        });
-        let Scope { state, language, .. } = scope;
-        let settings = &state.settings;
-        let info = TestInfo {
-            id: state.id.clone(),
-            desc: settings.desc.clone(),
-            hint: settings.hint.clone(),
-            value: settings.value.clone(),
-            visibility: settings.visibility,
-            requires: settings.requires.clone(),
-            selected: true,
-        };
-        let language = language.filter(|_| state.kind != Kind::Manual);
-        self.found.tests.push(Test { info, state, language, cases, stage: 0, scaled_by: Vec::new() });
-    }
-
-    fn cases(&mut self, scope: &Scope, dir: &Directory) -> Result<Vec<Case>, Vec<Problem>> {
-        let state = &scope.state;
-        if scope.in_doubt {
-            return Ok(Vec::new());
-        }
-        if state.kind == Kind::Manual {
-            return Ok(vec![Case { name: "1".into(), ..Case::default() }]);
-        }
-        let base = self.answers.cases(state);
-        for case in &base {
-            // An expected file written above its input was not yet known to belong to a case.
-            if let (Some(input), Some(output)) = (&case.input, &case.output)
-                && input.parent() != output.parent()
-            {
-                self.used.insert(output.clone());
-            }
-        }
-        let has_something = state.kind_origin.is_some()
-            || state.settings.args.is_some()
-            || !state.settings.output_files.is_empty()
-            || base.iter().any(|case| case.input.is_some() || case.output.is_some())
-            || scope.language.as_ref().is_some_and(|language| language.config().definition.is_some());
-        match &scope.language {
-            None if has_something || !dir.files.is_empty() && state.depth > 0 => {
-                Err(vec![no_language(state)])
-            }
-            Some(language) if has_something => match language.cases(state, base)? {
-                cases if cases.is_empty() => Err(vec![nothing_to_test(state, dir)]),
-                cases => forbid::check(&**language, state).map(|()| cases).map_err(|problem| vec![problem]),
-            },
-            _ => Err(vec![nothing_to_test(state, dir)]),
-        }
-    }
-}
-
-/// Placed at the question, so that it is reported once for all of its tests.
-fn no_language(state: &State) -> Problem {
-    let question = state.id.split('/').next().unwrap_or_default();
-    let top = &state.assignment.hierarchy;
-    Problem::at(top.join(question), format!("no language is set for `{question}`"))
-        .help(format!("write one, such as (language python), in {}", top.join("options.ss").display()))
-}
-
-fn nothing_to_test(state: &State, dir: &Directory) -> Problem {
-    if state.depth == 0 {
-        let help = "each test is a directory under in/; `runtests init DIR --language L` makes an example";
-        return Problem::at(&dir.path, "there are no tests here").help(help);
-    }
-    let known = ["input", "output", "options.ss", "cases.ss", "cases.json", "test.py", "test.ss", "test.exe"];
-    let guess = dir.files.iter().map(|file| name(file)).find_map(|name| match sexp::nearest(&name, known)? {
-        meant if meant == role(Path::new(&*name)) => Some(format!("{name} makes no test in this language")),
-        meant => Some(format!("`{name}` is ignored: did you mean `{meant}`?")),
-    });
-    let help =
-        "give it input and output files, cases.ss or a test script; if it holds data, name it in (files ...)";
-    Problem::at(&dir.path, format!("`{}` has nothing to test", state.id))
-        .help(guess.unwrap_or_else(|| help.into()))
 }
 
 /// Applies a `worth` to the tests below it.
