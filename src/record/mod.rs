@@ -31,6 +31,9 @@ pub struct TestInfo {
     pub id: String,
     /// What it checks.
     pub desc: String,
+    /// The description of its question, unless it is the whole question.
+    #[serde(default)]
+    pub question_desc: String,
     /// Advice for when it fails.
     pub hint: String,
     /// Its marks, after any `worth`.

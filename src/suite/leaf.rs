@@ -20,11 +20,13 @@ pub struct Scope {
     pub in_doubt: bool,
     /// The id of the outermost directory above that has a `worth`.
     pub under_worth: Option<String>,
+    /// The `desc` written in the question's own directory, once that is known not to be a leaf.
+    pub question_desc: String,
 }
 
 /// The leaf's test, which has no cases if there are problems.
 pub fn test(scope: Scope, dir: &Directory, answers: &Answers) -> (Test, Vec<Problem>) {
-    let Scope { mut state, language, in_doubt, .. } = scope;
+    let Scope { mut state, language, in_doubt, question_desc, .. } = scope;
     if state.id.is_empty() {
         state.id = TOP_ID.into();
     }
@@ -46,6 +48,7 @@ pub fn test(scope: Scope, dir: &Directory, answers: &Answers) -> (Test, Vec<Prob
     let info = TestInfo {
         id: state.id.clone(),
         desc: settings.desc.clone(),
+        question_desc,
         hint: settings.hint.clone(),
         value: settings.value.clone(),
         visibility: settings.visibility,

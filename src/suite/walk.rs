@@ -47,7 +47,11 @@ pub fn walk(assignment: &Arc<Assignment>, listing: Listing, registry: &Registry)
         found: Walked::default(),
     };
     let state = State::new(assignment.clone());
-    walk.visit(&listing.top, Scope { state, language: None, in_doubt: false, under_worth: None });
+    let question_desc = String::new();
+    walk.visit(
+        &listing.top,
+        Scope { state, language: None, in_doubt: false, under_worth: None, question_desc },
+    );
     walk.found.ignored.retain(|file| !walk.used.contains(file) && !walk.data.names(file));
     walk.found
 }
@@ -103,6 +107,11 @@ impl Walk<'_> {
         let unnamed = data.into_iter().flat_map(Directory::all_files);
         let unnamed = unnamed.filter(|file| !file.ancestors().any(|path| self.data.names(path)));
         self.found.ignored.extend(unnamed.cloned());
+        let describes_question =
+            scope.state.depth == 1 && scope.state.form("desc").is_some_and(|form| form.dir() == dir.path);
+        if describes_question && !tests.is_empty() {
+            scope.question_desc = scope.state.settings.desc.clone();
+        }
         for below in &tests {
             let mut scope = scope.clone();
             let state = &mut scope.state;
