@@ -30,7 +30,9 @@ impl Pages {
     /// Fills a template. Every string in `data` is made harmless and is escaped.
     pub fn render(&self, name: &str, data: &impl serde::Serialize) -> io::Result<String> {
         let data = value(serde_json::to_value(data)?);
-        self.0.get_template(name).and_then(|template| template.render(data)).map_err(io::Error::other)
+        let page = self.0.get_template(name).and_then(|template| template.render(data));
+        // minijinja escapes slashes too, which guards nothing once `<` is, and hides `3/5` from grep.
+        Ok(page.map_err(io::Error::other)?.replace("&#x2f;", "/"))
     }
 }
 

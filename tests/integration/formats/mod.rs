@@ -48,7 +48,7 @@ fn no_format_passes_control_characters_on() {
         let ran = report(&place, &["--format", format, "-vv"]).exits(1).says(&["ok 9"]);
         ran.never_says(&["\0", "\x1b", "\u{9b}", "\u{202e}", "\u{ffff}", "\nok 9", "\n ** Question q1: 9/9"]);
     }
-    report(&place, &["--format=html"]).says(&["&lt;script&gt;", "1&#x2f;5"]).never_says(&["<script", "http"]);
+    report(&place, &["--format=html"]).says(&["&lt;script&gt;", "1/5"]).never_says(&["<script", "://"]);
 }
 
 #[test]
