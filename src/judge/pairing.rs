@@ -7,6 +7,8 @@ use super::units::{Likeness, near, pieces};
 
 /// The search for a pairing ends after this many comparisons for each unit, so that it stays linear.
 const EFFORT: usize = 2000;
+/// It may always make this many, and no more once the answer is known to be wrong.
+const LEAST_EFFORT: usize = 20_000_000;
 
 /// The units of each side, in their own order, that have no partner on the other.
 pub fn leftovers<'a>(expected: &[&'a [u8]], actual: &[&'a [u8]], likeness: Likeness) -> [Vec<&'a [u8]>; 2] {
@@ -79,7 +81,7 @@ pub fn unpaired(
 ) -> [Vec<usize>; 2] {
     let mut left_of: Vec<_> = (0..rights).map(|i| (i < lefts && fits(i, i)).then_some(i)).collect();
     let mut right_of: Vec<_> = (0..lefts).map(|i| left_of.get(i).copied().flatten()).collect();
-    let mut effort = EFFORT * lefts.max(10_000);
+    let mut effort = if lefts == rights { LEAST_EFFORT.max(EFFORT * lefts) } else { LEAST_EFFORT };
     // For each right: the search that last reached it, and from which left.
     let mut reached = vec![(usize::MAX, 0); rights];
     for start in 0..lefts {
@@ -103,6 +105,48 @@ pub fn unpaired(
             left_of[right] = Some(left);
             free = right_of[left].replace(right);
         }
+        if right_of[start].is_none() {
+            effort = effort.min(LEAST_EFFORT);
+        }
     }
     [right_of, left_of].map(|partners| (0..partners.len()).filter(|i| partners[*i].is_none()).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    /// The most pairs that can be made, by trying every way.
+    fn most_pairs(expected: &[&[u8]], actual: &[&[u8]], likeness: Likeness) -> usize {
+        let Some((first, rest)) = expected.split_first() else { return 0 };
+        let partners = (0..actual.len()).filter(|at| likeness.same(first, actual[*at]));
+        let paired =
+            partners.map(|at| 1 + most_pairs(rest, &[&actual[..at], &actual[at + 1..]].concat(), likeness));
+        paired.fold(most_pairs(rest, actual, likeness), usize::max)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            cases: 2000,
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn as_many_are_paired_as_can_be(
+            sides in prop::array::uniform2(prop::collection::vec("[aA] -?0\\.[0-4]( [1-3])?", 0..7)),
+            ignore_case: bool,
+            tolerance in prop::option::of(0.0..0.6),
+        ) {
+            let likeness = Likeness { ignore_case, tolerance };
+            let [expected, actual] = [0, 1].map(|side| sides[side].iter().map(String::as_bytes).collect::<Vec<_>>());
+            let pairs = most_pairs(&expected, &actual, likeness);
+            let left = leftovers(&expected, &actual, likeness).map(|units| units.len());
+            prop_assert_eq!(left, [expected.len() - pairs, actual.len() - pairs]);
+        }
+    }
 }

@@ -1,5 +1,6 @@
 //! What running tests found ([`Findings`]), and the marks that follow from it ([`Record`]).
 
+mod gates;
 mod result;
 mod score;
 

@@ -1,9 +1,8 @@
 //! From findings to marks: hand marks, prerequisites and exact totals.
 
-use std::collections::HashMap;
-
 use serde::{Serialize, Serializer};
 
+use super::gates::{self, Gate};
 use super::{CaseResult, Finding, Findings, Reason, Status, TestResult, Visibility};
 use crate::mark::{self, Exact};
 
@@ -93,7 +92,7 @@ impl TestRecord {
 impl Record {
     /// Works out the marks.
     pub fn new(findings: Findings) -> Self {
-        let gates = Gates::of(&findings.tests);
+        let gates = gates::of(&findings.tests);
         let tests: Vec<_> = (findings.tests.into_iter().zip(gates))
             .filter(|(finding, _)| finding.info.selected)
             .map(|(finding, gate)| score(finding, gate))
@@ -123,63 +122,8 @@ impl Record {
 impl Findings {
     /// For each test, whether it is known to be skipped for want of a prerequisite.
     pub fn skipped(&self) -> Vec<bool> {
-        let gates = Gates::of(&self.tests).into_iter();
+        let gates = gates::of(&self.tests).into_iter();
         gates.map(|gate| gate.is_some_and(|(status, _)| status == Status::Skipped)).collect()
-    }
-}
-
-/// The status that an unmet prerequisite imposes, and that prerequisite's id.
-type Gate = Option<(Status, String)>;
-
-/// Resolves `requires`, visiting each prerequisite once. The plan has ruled out cycles.
-struct Gates<'a> {
-    tests: &'a [Finding],
-    imposed: HashMap<&'a str, Option<Status>>,
-}
-
-impl<'a> Gates<'a> {
-    fn of(tests: &'a [Finding]) -> Vec<Gate> {
-        let mut gates = Self { tests, imposed: HashMap::new() };
-        tests.iter().map(|test| gates.gate(test)).collect()
-    }
-
-    fn gate(&mut self, test: &'a Finding) -> Gate {
-        let unmet = test.info.requires.iter().filter_map(|id| Some((self.imposed_by(id)?, id.clone())));
-        unmet.min_by_key(|(status, _)| precedence(*status))
-    }
-
-    fn imposed_by(&mut self, id: &'a str) -> Option<Status> {
-        if let Some(known) = self.imposed.get(id) {
-            return *known;
-        }
-        self.imposed.insert(id, None);
-        let members = self.tests.iter().filter(|test| test.info.is_within(id));
-        let imposed = members
-            .filter_map(|test| match self.status(test) {
-                Status::Passed => None,
-                unknown @ (Status::Deferred | Status::Error) => Some(unknown),
-                _ => Some(Status::Skipped),
-            })
-            .min_by_key(|status| precedence(*status));
-        self.imposed.insert(id, imposed);
-        imposed
-    }
-
-    fn status(&mut self, test: &'a Finding) -> Status {
-        match (&test.hand, self.gate(test)) {
-            (Some(hand), _) => Status::of(&hand.percent),
-            (None, Some((imposed, _))) => imposed,
-            (None, None) => test.result.as_ref().map_or(Status::Error, |result| result.status),
-        }
-    }
-}
-
-/// A prerequisite that certainly failed settles the matter, whatever the others turn out to be.
-fn precedence(imposed: Status) -> u8 {
-    match imposed {
-        Status::Skipped => 0,
-        Status::Error => 1,
-        _ => 2,
     }
 }
 

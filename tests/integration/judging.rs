@@ -207,3 +207,16 @@ fn output_files_endings_and_cases() {
     .says("cases/share", &["case bad"]);
     assert_eq!(marks.test("end/flood")["cases"][0]["limit"], "output");
 }
+
+#[test]
+fn prerequisites_pass_their_state_along_a_chain() {
+    compared(&[
+        ("(requires 1)", "", "", "skipped"),
+        ("(requires 2 4)", "", "", "skipped"),
+        ("", "a", "b", "failed"),
+        ("(requires 4 5)", "", "", "deferred"),
+        ("(manual \"Tidy?\")", "", "", "deferred"),
+        ("(requires 6)", "", "", "passed"),
+        ("", "", "", "passed"),
+    ]);
+}
