@@ -121,6 +121,14 @@ pub struct SuiteArgs {
 }
 
 impl SuiteArgs {
+    /// The flags that another command needs in order to read the assignment the same way.
+    pub fn flags(&self) -> Vec<String> {
+        let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+        let names = ["languages", "model", "model-url", "replies"];
+        let values = [path(&self.languages), self.model.clone(), self.model_url.clone(), path(&self.replies)];
+        names.iter().zip(values).filter_map(|(name, value)| Some(format!("--{name}={}", value?))).collect()
+    }
+
     /// Reads the assignment.
     pub fn plan(&self, assignment: &Path, context: &Context) -> Result<Plan, Failure> {
         let request = Request {
@@ -152,7 +160,7 @@ impl RunArgs {
         let confinement = if self.no_sandbox { Confinement::Off } else { Confinement::On };
         let assignment = &plan.assignment;
         let mut hidden = vec![assignment.root.clone(), assignment.hierarchy.clone()];
-        hidden.extend(["solution", "answers", "variants"].map(|name| assignment.root.join(name)));
+        hidden.extend(["solution", "answers", "variants", "replies"].map(|name| assignment.root.join(name)));
         hidden.extend(assignment.replies.clone());
         hidden.extend(private.iter().map(PathBuf::from));
         let jobs = self.jobs.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from);

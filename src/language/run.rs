@@ -281,11 +281,15 @@ impl<'a> Run<'a> {
     pub fn judge_output(&mut self, outcome: &Outcome) -> Result<CaseResult, Stop> {
         let settings = self.settings();
         let mut checker_job = None;
-        if settings.diff.is_some() {
+        if let Some(checker) = &settings.diff {
             // The student's files stay out, so that none can stand in for a module that the checker loads.
             let mut job = self.bare_job(Start::Exec(Vec::new()), None);
             job.layers.push((Area::Work, self.state.assignment.provided.clone()));
             job.layers.extend(settings.files.iter().map(|tree| (Area::Work, tree.clone())));
+            let chosen = settings.toolchain.as_deref().map(|chosen| self.find_program(chosen)).transpose()?;
+            let on_path = (!checker.in_suite).then(|| self.find_program(&checker.program)).transpose()?;
+            on_path.iter().chain(&chosen).for_each(|tool| tool.lend_to(&mut job));
+            job.start = Start::Exec(on_path.iter().map(|tool| tool.command()).collect());
             self.for_staff(&mut job);
             checker_job = Some(job);
         }
@@ -307,4 +311,10 @@ impl<'a> Run<'a> {
             ..result
         }
     }
+}
+
+/// A word that the student's code was not given, for a driver to put before a result.
+pub fn token() -> Result<String, Stop> {
+    let random = getrandom::u64().map_err(|error| Stop::new(Reason::System, error.to_string()))?;
+    Ok(format!("{random:016x}"))
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use wait_timeout::ChildExt;
 
 use crate::files;
-use crate::sandbox::{SYSTEM_PATH, is_system_path};
+use crate::sandbox::{Job, SYSTEM_PATH, is_system_path};
 
 /// How long a toolchain may take to say where or what it is.
 const PROBE_TIME: Duration = Duration::from_secs(30);
@@ -155,9 +155,13 @@ impl Toolchain {
         self.program.to_string_lossy().into_owned()
     }
 
-    /// A PATH on which the program and its siblings come first.
-    pub fn path_variable(&self) -> (String, String) {
-        ("PATH".into(), format!("{}:{SYSTEM_PATH}", self.program.with_file_name("").display()))
+    /// Lets a job run the program and its siblings by name, unless the job sets its own PATH.
+    pub fn lend_to(&self, job: &mut Job) {
+        job.exposed.extend(self.exposed.iter().cloned());
+        job.env.insert(
+            0,
+            ("PATH".into(), format!("{}:{SYSTEM_PATH}", self.program.with_file_name("").display())),
+        );
     }
 
     /// Text that changes when the toolchain does, or a package is added to it or removed.

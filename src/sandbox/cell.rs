@@ -35,6 +35,8 @@ pub struct Cell {
     socket: UnixStream,
     keeper: Option<Child>,
     layout: Layout,
+    /// The most servers that have run since the areas were last emptied.
+    hosted: usize,
 }
 
 impl Cell {
@@ -53,7 +55,8 @@ impl Cell {
             .stderr(Stdio::null())
             .spawn()?;
         let (kind, servers, layout) = (kind.clone(), Vec::new(), Layout::default());
-        let cell = Self { kind, method, servers, spoiled: false, socket, keeper: Some(keeper), layout };
+        let cell =
+            Self { kind, method, servers, spoiled: false, socket, keeper: Some(keeper), layout, hosted: 0 };
 
         let program = std::env::current_exe()?;
         let Kind { mut exposed, owner, warm } = cell.kind.clone();
@@ -88,10 +91,16 @@ impl Cell {
             inputs.push(sealed(&job.request)?);
         }
         let collect = job.collect.iter().map(|(area, path)| (*area, path.into())).collect();
+        // A server can write while its files are being checked, so nothing that it could reach outlives it.
+        let wipe = depth < self.hosted;
+        if wipe {
+            self.layout = Layout::default();
+        }
+        self.hosted = depth + usize::from(stays);
         let changes = self.layout.change_to(
             self.servers[..depth].iter().map(|(server, _)| &server.0).chain([job]).fold(Vec::new(), stack),
         );
-        let order = Order { depth, changes, launch, stays, limits: job.limits, collect };
+        let order = Order { depth, wipe, changes, launch, stays, limits: job.limits, collect };
 
         self.spoiled = true;
         protocol::send(&self.socket, &order, &inputs.iter().map(AsFd::as_fd).collect::<Vec<_>>())?;

@@ -78,6 +78,8 @@ pub enum Launch {
 pub struct Order<'a> {
     /// How many servers it comes from. Any above those are ended first.
     pub depth: usize,
+    /// Whether to empty the areas before making the changes.
+    pub wipe: bool,
     #[serde(borrow)]
     pub changes: Vec<Change<'a>>,
     pub launch: Launch,

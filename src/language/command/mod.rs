@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Case, Config, Language, Registry, Run, Stop, Toolchain};
+use super::{Case, Config, Language, Registry, Run, Stop};
 use crate::files::Tree;
 use crate::options::{Kind, State};
 use crate::record::{CaseResult, Reason};
@@ -73,9 +73,9 @@ fn build(run: &mut Run) -> Result<Arc<Tree>, Stop> {
 /// Lets a job run `program`. Returns whether that is something the student must supply or build.
 fn add_tools(run: &Run, job: &mut Job, program: &str) -> Result<bool, Stop> {
     let chosen = run.settings().toolchain.as_deref().map(|chosen| run.find_program(chosen)).transpose()?;
+    chosen.iter().for_each(|tool| tool.lend_to(job));
     let path = Path::new(program);
     if path.is_relative() && program.contains('/') {
-        use_tool(job, chosen);
         let name = path.strip_prefix(".").unwrap_or(path);
         // Archives and Windows lose the bit that lets a script run.
         let script = run.sources()?.tree.get(name).filter(|file| file.bytes.starts_with(b"#!")).cloned();
@@ -86,15 +86,10 @@ fn add_tools(run: &Run, job: &mut Job, program: &str) -> Result<bool, Stop> {
     let reachable = chosen.as_ref().is_some_and(|chosen| chosen.program.with_file_name(program).is_file())
         || SYSTEM_PATH.split(':').any(|dir| path.is_relative() && Path::new(dir).join(program).is_file())
         || run.settings().env.contains_key("PATH");
-    use_tool(job, if reachable { chosen } else { Some(run.find_program(path)?) });
-    Ok(false)
-}
-
-fn use_tool(job: &mut Job, tool: Option<Arc<Toolchain>>) {
-    if let Some(tool) = tool {
-        job.exposed.extend(tool.exposed.iter().cloned());
-        job.env.insert(0, tool.path_variable());
+    if !reachable {
+        run.find_program(path)?.lend_to(job);
     }
+    Ok(false)
 }
 
 fn not_runnable(program: &str) -> Stop {

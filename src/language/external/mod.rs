@@ -51,8 +51,8 @@ impl Language for External {
         command.extend(run.settings().args.iter().flatten().cloned());
         let toolchain =
             run.settings().toolchain.as_deref().map(|chosen| run.find_program(chosen)).transpose()?;
-        let mut job = run.case_job(Start::Exec(command), toolchain.as_deref())?;
-        job.env.splice(0..0, toolchain.iter().map(|found| found.path_variable()));
+        let mut job = run.case_job(Start::Exec(command), None)?;
+        toolchain.inspect(|tool| tool.lend_to(&mut job));
         job.layers.extend(test_files(run)?.into_iter().map(|tree| (Area::Test, tree)));
         run.for_staff(&mut job);
         let outcome = run.execute(&job)?;

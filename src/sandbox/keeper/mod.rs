@@ -79,6 +79,9 @@ impl Keeper<'_> {
     fn carry_out(&mut self, order: Order, inputs: &[std::os::fd::OwnedFd]) -> io::Result<Report> {
         // The last student's processes go before the next one's files come.
         self.end_servers_above(order.depth);
+        if order.wipe {
+            self.scratch.wipe()?;
+        }
         self.scratch.apply(&order.changes)?;
         let mut report = if self.servers.len() == order.depth {
             self.supervise(&order, inputs)?

@@ -253,6 +253,13 @@ impl Scratch {
         collected
     }
 
+    /// Empties the areas.
+    pub fn wipe(&mut self) -> io::Result<()> {
+        self.laid.clear();
+        self.touched = true;
+        self.restore().map(drop)
+    }
+
     /// Removes all that the job made or changed, and lists what must be laid again.
     pub fn restore(&mut self) -> io::Result<Vec<OsString>> {
         if !self.touched && self.watcher.is_some() {
