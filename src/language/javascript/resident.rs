@@ -1,0 +1,143 @@
+//! What Java and JavaScript share. Neither can fork, so a case is a request to a resident runtime.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::files;
+use crate::judge;
+use crate::language::function::Reply;
+use crate::language::{Handling, Run, Stop};
+use crate::options::{Kind, State};
+use crate::record::{CaseResult, Reason};
+use crate::sandbox::{Ending, Job, Limit, Outcome, Server, Start};
+use crate::sexp::{Place, Problem};
+
+/// A file of the suite that is built with the student's.
+#[derive(Debug)]
+pub struct StaffSource {
+    /// Where it is in the suite.
+    pub path: PathBuf,
+    /// Its content.
+    pub text: String,
+}
+
+impl StaffSource {
+    /// Reads it while the suite is read.
+    pub fn read(path: &Path) -> Result<Arc<Self>, Problem> {
+        let bytes = std::fs::read(path).map_err(|error| Problem::at(path, error.to_string()))?;
+        Ok(Arc::new(Self { path: path.into(), text: files::decode(&bytes).into_owned() }))
+    }
+
+    /// Its name in the working directory.
+    pub fn name(&self) -> &Path {
+        self.path.file_name().unwrap_or_default().as_ref()
+    }
+
+    /// The staff main of a test of that kind.
+    pub fn main_of(state: &State) -> Option<&Arc<Self>> {
+        state.get().filter(|_| state.kind == Kind::StaffMain)
+    }
+}
+
+/// Handles a staff main called `name`, and files of function cases.
+pub fn interpret_file(state: &mut State, file: &Path, name: &str) -> Handling {
+    if file.file_name().is_none_or(|found| found != name) {
+        return crate::language::function::interpret_file(state, file);
+    }
+    let read = StaffSource::read(file).map(|source| state.set(source));
+    read.and_then(|()| state.set_kind(Kind::StaffMain, Place::Path(file.into()))).into()
+}
+
+/// How one runtime differs from the other.
+#[derive(Debug)]
+pub struct Runtime {
+    /// Its name in messages.
+    pub name: &'static str,
+    /// Resident bytes that it may hold besides the case's own data.
+    pub allowance: u64,
+    /// Whether it ended by saying that its heap is full.
+    pub is_out_of_memory: fn(&Outcome) -> bool,
+}
+
+/// A case that has been run.
+#[derive(Debug)]
+pub struct Asked {
+    /// What it was given.
+    pub job: Job,
+    /// What it did.
+    pub outcome: Outcome,
+}
+
+impl Runtime {
+    /// Has a server that other cases use too do this case.
+    pub fn ask(&self, run: &mut Run, server: &Arc<Server>, mut job: Job) -> Result<Asked, Stop> {
+        run.start_runtime(server, self.name)?;
+        job.start = Start::Ask(server.clone());
+        job.limits.memory = job.limits.memory.saturating_add(self.allowance);
+        let mut outcome = run.execute(&job)?;
+        outcome.limits = run.limits();
+        if (self.is_out_of_memory)(&outcome) {
+            outcome.ending = Ending::Overran(Limit::Memory);
+        }
+        Ok(Asked { job, outcome })
+    }
+
+    /// Starts `server` for this case alone, with the case's input. It is asked rather than simply
+    /// run, so that its start-up is outside the case's limits.
+    pub fn ask_alone(&self, run: &mut Run, mut server: Job, job: Job) -> Result<Asked, Stop> {
+        server.stdin = job.stdin.clone();
+        let server = Arc::new(Server(server));
+        let asked = self.ask(run, &server, job);
+        run.cells.stop(&server);
+        asked
+    }
+}
+
+/// The case's job, which [`Runtime::ask`] will give its server.
+pub fn case_job(run: &Run, request: Vec<u8>) -> Result<Job, Stop> {
+    Ok(Job { request, channels: true, ..run.case_job(Start::Exec(Vec::new()), None)? })
+}
+
+/// A secret that a driver sends back only if staff's code ran to its end.
+pub fn token() -> Result<String, Stop> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes).map_err(|error| Stop::new(Reason::System, error.to_string()))?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
+}
+
+impl Asked {
+    /// The text of the reply, if it has this tag.
+    pub fn said(&self, tag: &str) -> Option<String> {
+        let reply = Reply::read(&self.outcome.result).ok().filter(|reply| reply.tag == tag)?;
+        Some(judge::excerpt(reply.value.as_str()?.as_bytes()))
+    }
+
+    /// Judges a program, or a staff main if there is a `token`.
+    pub fn judge_program(mut self, run: &mut Run, token: Option<&str>) -> Result<CaseResult, Stop> {
+        let raised = self.said("raised");
+        if self.said("memory").is_some() {
+            self.outcome.ending = Ending::Overran(Limit::Memory);
+        } else if matches!(self.outcome.ending, Ending::Ready | Ending::Exited(0)) {
+            // The driver outlives an uncaught error, which would have ended the program with 1.
+            self.outcome.ending = Ending::Exited(raised.is_some().into());
+        }
+        let Self { job, outcome } = &self;
+        let settings = run.settings();
+        let has_output =
+            (run.case.output.is_some() && run.case.answer.is_none()) || !settings.output_files.is_empty();
+        let should_fail = settings.exit_code.is_some_and(|code| code != 0);
+        let result = match (judge::ending(outcome, settings.exit_code), raised) {
+            (Some(failure), Some(raised)) if failure.limit.is_none() => {
+                CaseResult { message: raised, ..failure }
+            }
+            (Some(failure), _) => failure,
+            _ if token.is_none() || has_output => run.judge_output(outcome)?,
+            _ if !should_fail && self.said("returned").as_deref() != token => {
+                CaseResult::failed(Reason::RuntimeError, "the code exited before the test had finished")
+            }
+            _ if run.case.output.is_some() => run.judge_output(outcome)?,
+            _ => CaseResult::passed(),
+        };
+        Ok(run.with_output(result, job, outcome))
+    }
+}
