@@ -118,6 +118,7 @@ fn staff_paths(plan: &Plan) -> Vec<PathBuf> {
 
 fn rerun(args: &Args, plan: &Plan, submission: &Path) -> Rerun {
     let mut arguments = vec![submission.display().to_string()];
+    arguments.extend(args.suite.flags());
     arguments.extend(args.run.no_sandbox.then(|| "--no-sandbox".into()));
     Rerun { hierarchy: plan.assignment.hierarchy.clone(), arguments }
 }

@@ -1,12 +1,10 @@
 //! Staff's programs that give a mark: `diff` checkers, and the answer on descriptors 3 and 4.
 
-use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::ending::ending;
 use super::excerpt::{clip, excerpt};
-use super::units::unix_lines;
 use crate::files::{self, File, Tree};
 use crate::mark;
 use crate::options::Checker;
@@ -41,16 +39,6 @@ fn broken(outcome: &Outcome, what: String) -> CaseResult {
     CaseResult::failed(Reason::Suite, format!("{what}\n{}", excerpt(&outcome.stderr)).trim_end())
 }
 
-/// Reads one of staff's programs, ready to run even if it was saved on Windows or lost its mode.
-pub fn staff_program(path: &Path) -> io::Result<File> {
-    let bytes = files::read_staff_data(path)?;
-    let first_line = bytes.split(|byte| *byte == b'\n').next().unwrap_or_default();
-    if first_line.starts_with(b"#!") && first_line.ends_with(b"\r") {
-        return Ok(File::program(unix_lines(&bytes)));
-    }
-    Ok(File::program(bytes))
-}
-
 /// Has `checker` compare the two outputs.
 pub(super) fn run(
     checker: &Checker,
@@ -69,11 +57,15 @@ pub(super) fn run(
         });
         tree.files.extend(beside.map(|(path, file)| (Path::new("checker").join(path), file.clone())));
         let path = format!("checker/{name}");
-        match staff_program(&checker.program) {
-            Ok(program) => tree.insert(&path, program),
+        match File::read(&checker.program) {
+            Ok(program) => tree.insert(&path, program.into_script()),
             Err(error) => return CaseResult::failed(Reason::Suite, error.to_string()),
         }
         Area::Test.path(&path)
+    } else if let Start::Exec(found) = &job.start
+        && let [real] = &found[..]
+    {
+        real.clone()
     } else {
         job.exposed.extend(checker.program.is_absolute().then(|| checker.program.clone()));
         checker.program.to_string_lossy().into_owned()

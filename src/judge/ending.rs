@@ -1,7 +1,7 @@
 //! How a job ended, in words for a first-year student.
 
 use crate::record::{CaseResult, Reason};
-use crate::sandbox::{Ending, Limit, Limits, Outcome};
+use crate::sandbox::{Ending, Limit, Limits, MAX_PROCESSES, Outcome, SCRATCH_BYTES, SCRATCH_ENTRIES};
 
 /// The failure that a job's ending amounts to: an overrun, a signal explained in words, or an exit
 /// code other than `exit_code` (none accepts any). A program that could not be started is ours.
@@ -53,13 +53,16 @@ fn overran(limit: Limit, limits: &Limits) -> CaseResult {
         Limit::Scratch => (
             "scratch",
             Reason::OutputLimit,
-            "filled its scratch space with files".into(),
+            format!(
+                "filled its scratch space, which holds {} MB or {SCRATCH_ENTRIES} files",
+                megabytes(SCRATCH_BYTES)
+            ),
             "look for a loop that keeps writing to a file, or keeps making new ones",
         ),
         Limit::Processes => (
             "processes",
             Reason::RuntimeError,
-            "started too many processes or threads".into(),
+            format!("started too many processes or threads: the limit is {MAX_PROCESSES}"),
             "look for a loop that keeps starting them",
         ),
     };

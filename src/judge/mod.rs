@@ -17,7 +17,7 @@ use crate::options::Settings;
 use crate::record::{CaseResult, Reason, Status};
 use crate::sandbox::{Cells, Job, Outcome};
 pub use cases::test;
-pub use checker::{reported_mark, staff_program};
+pub use checker::reported_mark;
 pub use ending::ending;
 pub use excerpt::{clip, excerpt, focus, mismatch};
 pub use pattern::check_pattern;
@@ -28,7 +28,8 @@ pub struct Context<'a> {
     /// The test's options.
     pub settings: &'a Settings,
     /// For a checker: a job with the environment, files and limits of a staff program, which
-    /// lacks only its command, the checker itself and the two files.
+    /// lacks only the checker, its arguments and the two files. For a checker on PATH, its command
+    /// is the real program.
     pub checker_job: Option<Job>,
 }
 

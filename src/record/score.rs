@@ -1,5 +1,7 @@
 //! From findings to marks: hand marks, prerequisites and exact totals.
 
+use std::collections::HashMap;
+
 use serde::{Serialize, Serializer};
 
 use super::gates::{self, Gate};
@@ -37,6 +39,8 @@ pub struct Record {
 pub struct Question {
     /// Its name.
     pub id: String,
+    /// What it is about.
+    pub desc: String,
     /// The marks known to be earned.
     #[serde(serialize_with = "number")]
     pub earned: Exact,
@@ -93,12 +97,17 @@ impl Record {
     /// Works out the marks.
     pub fn new(findings: Findings) -> Self {
         let gates = gates::of(&findings.tests);
+        let infos =
+            findings.tests.iter().map(|test| &test.info).filter(|info| !info.question_desc.is_empty());
+        let descs: HashMap<_, _> =
+            infos.map(|info| (info.question().to_owned(), info.question_desc.clone())).collect();
         let tests: Vec<_> = (findings.tests.into_iter().zip(gates))
             .filter(|(finding, _)| finding.info.selected)
             .map(|(finding, gate)| score(finding, gate))
             .collect();
         let total = |id: &str, tests: &[TestRecord]| Question {
             id: id.to_owned(),
+            desc: descs.get(id).cloned().unwrap_or_default(),
             earned: tests.iter().filter_map(|test| test.earned.as_ref()).sum(),
             possible: tests.iter().map(|test| &test.value).sum(),
             complete: tests.iter().all(|test| test.earned.is_some()),

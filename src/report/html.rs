@@ -19,7 +19,7 @@ pub fn write(record: &Record, verbosity: u8, out: &mut dyn Write) -> io::Result<
         let tests = tests.iter().map(|test| {
             json!({
                 "id": test.id,
-                "desc": test.desc,
+                "desc": wording::own_desc(test, question),
                 "status": test.status,
                 "symbol": wording::symbol(test.status),
                 "marks": out_of(test.earned.as_ref(), &test.value),
@@ -29,6 +29,7 @@ pub fn write(record: &Record, verbosity: u8, out: &mut dyn Write) -> io::Result<
         });
         questions.push(json!({
             "id": question.id,
+            "desc": question.desc,
             "marks": out_of(Some(&question.earned), &question.possible),
             "tests": tests.collect::<Vec<_>>(),
         }));

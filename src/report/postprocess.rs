@@ -37,7 +37,7 @@ pub fn run(
     sheet: &mut Sheet,
 ) -> Result<(), String> {
     let helper = File::program(include_str!("keep-file.sh"));
-    let program = judge::staff_program(script).map_err(|error| error.to_string())?;
+    let program = File::read(script).map_err(|error| error.to_string())?.into_script();
     let mut staff =
         Tree::from_iter([(NAME, program), ("bin/keepFile", helper.clone()), ("bin/printFile", helper)]);
     staff.dirs.insert("kept".into());

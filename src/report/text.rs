@@ -36,9 +36,13 @@ fn questions(record: &Record, options: &Options, out: &mut dyn WriteColor) -> io
     let listed = |test: &&TestRecord| options.verbosity >= 2 || test.status != Status::Passed;
     for (question, tests) in wording::by_question(record) {
         let marks = out_of(Some(&question.earned), &question.possible);
-        paint(out, ColorSpec::new().set_bold(true), &row(&title(&question.id, "  ", ""), &marks))?;
+        paint(
+            out,
+            ColorSpec::new().set_bold(true),
+            &row(&title(&question.id, "  ", &question.desc), &marks),
+        )?;
         for test in tests.iter().filter(listed) {
-            heading(test, out)?;
+            heading(test, wording::own_desc(test, question), out)?;
             let same = told.before(test);
             if let Some(why) = wording::unmarked(test.status).filter(|_| same.is_none()) {
                 paint(out, &style(Tone::Aside), &format!("      {why}"))?;
@@ -57,13 +61,13 @@ fn questions(record: &Record, options: &Options, out: &mut dyn WriteColor) -> io
     stray.take(STRAY_NOTES).try_for_each(|text| note(text, out))
 }
 
-fn heading(test: &TestRecord, out: &mut dyn WriteColor) -> io::Result<()> {
+fn heading(test: &TestRecord, desc: &str, out: &mut dyn WriteColor) -> io::Result<()> {
     let hue = match test.status {
         Status::Passed => Color::Green,
         Status::Failed | Status::Error => Color::Red,
         _ => Color::Yellow,
     };
-    let left = format!("  {} {}", wording::symbol(test.status), title(&test.id, "  ", &test.desc));
+    let left = format!("  {} {}", wording::symbol(test.status), title(&test.id, "  ", desc));
     paint(out, &color(hue), &row(&left, &out_of(test.earned.as_ref(), &test.value)))
 }
 

@@ -21,6 +21,11 @@ pub fn title(id: &str, separator: &str, desc: &str) -> String {
     harmless_line(&if desc.is_empty() { id.into() } else { format!("{id}{separator}{desc}") }).into_owned()
 }
 
+/// A test's description, unless it only inherits the one shown above it.
+pub fn own_desc<'a>(test: &'a TestRecord, question: &Question) -> &'a str {
+    if test.desc == question.desc { "" } else { &test.desc }
+}
+
 /// The character that stands for a status.
 pub fn symbol(status: Status) -> char {
     match status {

@@ -13,7 +13,7 @@ fn totals_entries_and_differences() {
     let ran =
         sheet(&mixed().with(&[("a1/in/q4/deep/er/options.ss", &long), ("a1/in/q4/output", "")])).says(&[
             "2/6   Total Mark\n\n ** Question q1: 1/2\n ** Question q2: 0/2\n",
-            "\n(Question q1, Test right, 1 marks): Passed\n",
+            "\n(Question q1, Test right, 1 marks): Tables: Passed\n",
             "\n(Question q1, Test wrong, 1 marks): a # sign: FAILED; line 2 differs\n",
             &format!("\n    {:35} | the··3\n", "the·3"),
             "\n(Question q4, Test deep_er, 1 marks): many words",

@@ -20,6 +20,7 @@ fn echoing(files: &[(&str, &str)]) -> Dir {
 /// A test of each status but `error`, one of which prints [`HOSTILE`].
 fn mixed() -> Dir {
     echoing(&[
+        ("a1/in/q1/options.ss", "(desc Tables)"),
         ("a1/in/q1/right/input", "4\n"),
         ("a1/in/q1/right/output", "4\n"),
         ("a1/in/q1/wrong/options.ss", "(desc \"a # sign\") (hint \"count the spaces\")"),

@@ -25,7 +25,7 @@ print(sum(float(p.get('value')) for p in r.findall('.//testcase//property[@name=
 fn tap_is_read_by_a_harness() {
     let place = mixed();
     let tap = report(&place, &["--format=tap"])
-        .says(&["TAP version 14\n1..5\nok 1 - q1/right\n", r"a \# sign"])
+        .says(&["TAP version 14\n1..5\nok 1 - q1/right: Tables\n", r"a \# sign"])
         .stdout;
     let blocks: Vec<_> =
         tap.split("\n  ---\n").skip(1).map(|rest| rest.split("\n  ...\n").next().unwrap()).collect();

@@ -12,6 +12,7 @@ fn each_verbosity_adds_to_the_last() {
     assert_eq!(report(&place, &["-q"]).stdout, "Total 1/5\nNot final: 1 test deferred to a person.\n");
     report(&place, &[])
         .says(&[
+            "q1  Tables",
             "✗ q1/wrong  a # sign",
             "line 2 differs",
             "- the·3\n      + the··3",
