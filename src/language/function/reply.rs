@@ -16,7 +16,7 @@ const MAX_NOTES: usize = 20;
 /// What a driver writes to descriptor 3: a tag, a value, and then any notes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reply {
-    /// `value`; or, with a message as the value, `raised`, `exited`, `missing`, `memory`, `syntax`, or
+    /// `value`; or, with a message as the value, `raised`, `missing`, `memory`, `syntax`, or
     /// `failed` for an error outside the call, which never satisfies `(raises)`.
     pub tag: String,
     /// The result, or the message.

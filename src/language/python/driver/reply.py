@@ -60,7 +60,7 @@ def fail(error: BaseException, token: str = "") -> NoReturn:
     if isinstance(error, MemoryError):
         send("memory", "the code asked for more memory than there is", token)
     if isinstance(error, SystemExit):
-        send("exited", describe(error), token)
+        send("failed", describe(error), token)
     send("raised", describe(error), token)
 
 

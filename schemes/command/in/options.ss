@@ -1,0 +1,5 @@
+(language command)
+(loadcode "sums.c")
+(build make -s)
+(run "./sums")
+(timeout 1)

@@ -1,0 +1,1 @@
+(desc "totals past 32 bits")

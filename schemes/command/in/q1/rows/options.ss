@@ -1,0 +1,2 @@
+(desc "a few rows")
+(visibility public)

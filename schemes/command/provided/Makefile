@@ -1,0 +1,2 @@
+sums: sums.c
+	$(CC) -Wall -o $@ $<

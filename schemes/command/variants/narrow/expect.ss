@@ -1,0 +1,2 @@
+(total 1)
+(fails q1/large)

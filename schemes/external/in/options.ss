@@ -1,0 +1,3 @@
+(language external)
+(loadcode "newest.sh")
+(timeout 1)

@@ -1,0 +1,2 @@
+(desc "plain names")
+(args c a b)

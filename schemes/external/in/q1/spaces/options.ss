@@ -1,0 +1,2 @@
+(desc "names with spaces")
+(args "old notes" "a b" new)

@@ -1,0 +1,2 @@
+(total 1.5)
+(fails q1/spaces)

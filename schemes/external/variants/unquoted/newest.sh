@@ -1,0 +1,1 @@
+for name in $(ls -t $1 | head -n $2); do echo $name; done

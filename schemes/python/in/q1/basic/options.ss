@@ -1,0 +1,3 @@
+(desc "counts ordinary words")
+(value 2)
+(visibility public)

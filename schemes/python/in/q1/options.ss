@@ -1,0 +1,1 @@
+(function count_words)

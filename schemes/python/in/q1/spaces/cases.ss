@@ -1,0 +1,2 @@
+(case ("one") (map ("one" 1)))
+(case ("") (map))

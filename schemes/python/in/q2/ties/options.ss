@@ -1,0 +1,2 @@
+(desc "ties are in alphabetical order")
+(value 2)

@@ -1,0 +1,1 @@
+(desc "asking for more words than there are")

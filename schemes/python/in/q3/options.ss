@@ -1,0 +1,1 @@
+(loadcode "report.py")

@@ -1,0 +1,2 @@
+(desc "very short inputs")
+(compare tokens)

@@ -1,0 +1,2 @@
+(desc "prints a table")
+(value 2)

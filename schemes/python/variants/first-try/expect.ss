@@ -1,0 +1,2 @@
+(total 6)
+(fails q1/spaces q2/too-many q3/table)
