@@ -1,0 +1,3 @@
+(language prose/python)
+(loadcode "answer.txt")
+(timeout 5)

@@ -1,0 +1,1 @@
+(desc "negative and repeated numbers")

@@ -1,0 +1,1 @@
+(desc "ordinary lists")
