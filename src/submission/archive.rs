@@ -41,6 +41,27 @@ impl<R: Read + Seek> Archive<R> {
         Ok((parts.collect(), name.ends_with(['/', '\\'])))
     }
 
+    /// Whether an entry's name starts at the root.
+    pub fn is_absolute(&self, index: usize) -> bool {
+        self.zip
+            .name_for_index(index)
+            .is_some_and(|name| name.is_ok_and(|name| name.starts_with(['/', '\\'])))
+    }
+
+    /// The content of an entry that is no student's.
+    pub fn read(&mut self, index: usize, max_megabytes: u64) -> Result<Vec<u8>, Stop> {
+        let entry = self.zip.by_index(index).map_err(|error| damaged(&self.name, error))?;
+        let mut bytes = Vec::new();
+        let read = entry.take((max_megabytes << 20) + 1).read_to_end(&mut bytes);
+        if read.map_err(|error| damaged(&self.name, error.into()))? as u64 > max_megabytes << 20 {
+            return Err(Stop::Refused(format!(
+                "{} has a file past the limit of {max_megabytes} MB",
+                self.name
+            )));
+        }
+        Ok(bytes)
+    }
+
     /// Adds one entry to a submission, at `place`.
     pub fn copy(&mut self, index: usize, place: &Path, to: &mut Collector) -> Result<(), Stop> {
         let Some(place) = to.admit(place)? else { return Ok(()) };

@@ -15,6 +15,7 @@ use crate::files::{Tree, naming};
 use crate::record::{CaseResult, Reason};
 pub use archive::{Archive, is_zip};
 pub use collect::{Collector, Stop, is_left_out};
+pub use names::fold;
 
 /// One student's files.
 #[derive(Clone, Debug, Default)]
