@@ -122,6 +122,7 @@ impl Walk<'_> {
             self.visit(below, scope);
         }
         if tests.is_empty() {
+            self.adopt_neighbours(&mut scope.state);
             let (test, problems) = leaf::test(scope, dir, &self.answers);
             // An expected file written above its input was not yet known to belong to a case.
             let outputs = test.cases.iter().filter_map(|case| case.output.as_ref());
@@ -134,6 +135,15 @@ impl Walk<'_> {
             self.found.problems.push(Found { id, unbalances, problem });
         }
         self.above.truncate(first_file);
+    }
+
+    /// A `test.exe` is given the files beside and below it, so they are in force rather than ignored.
+    fn adopt_neighbours(&mut self, state: &mut State) {
+        let (Kind::External, Some((_, depth))) = (state.kind, &state.kind_origin) else { return };
+        for file in self.above.iter().filter(|file| file.depth >= *depth) {
+            state.files.insert(name(&file.path).into(), file.clone());
+            self.used.insert(file.path.clone());
+        }
     }
 
     fn trace(&mut self, line: impl FnOnce() -> String) {
