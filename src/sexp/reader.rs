@@ -13,7 +13,7 @@ use crate::files;
 pub const MAX_FILE_MB: u64 = 32;
 
 /// How deeply expressions may nest.
-pub const MAX_NESTING: usize = 500;
+pub const MAX_NESTING: usize = 256;
 
 const QUOTE_HELP: &str = "if it is meant as text, put it in plain quotes: \"...\"";
 
