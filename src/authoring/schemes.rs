@@ -4,11 +4,14 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 
 use crate::files;
 use crate::language::Registry;
+use crate::options::Form;
+use crate::sexp::{self, Source};
 
 static SCHEMES: Dir = include_dir!("$CARGO_MANIFEST_DIR/schemes");
 
@@ -30,6 +33,18 @@ impl Scheme {
             None => &written,
         };
         SCHEMES.dirs().find(|dir| dir.path() == Path::new(name)).map(Self)
+    }
+
+    /// The language that it selects, which for a family is one member.
+    pub fn language(&self) -> Option<String> {
+        let path = self.0.path().join("in/options.ss");
+        let text = SCHEMES.get_file(&path)?.contents_utf8()?.into();
+        let data = sexp::read(Arc::new(Source { path, text })).ok()?;
+        data.iter()
+            .filter_map(|datum| Form::new(datum).ok())
+            .find(|form| form.name == "language")?
+            .text()
+            .ok()
     }
 
     fn files(&self, target: &Path) -> Vec<(PathBuf, &'static [u8])> {

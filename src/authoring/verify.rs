@@ -191,7 +191,8 @@ fn timeouts(plan: &Plan, findings: &Findings) -> Vec<Remark> {
     {
         let written =
             test.state.form("timeout").map_or("the default".into(), |form| form.place().to_string());
-        for (case, result) in trial::cases(test, result) {
+        for (case, result) in trial::cases(test, result).filter(|(_, result)| result.status != Status::Error)
+        {
             let origin =
                 if case.timeout.is_some() { format!("a case of {}", test.info.id) } else { written.clone() };
             let limit = case.timeout.unwrap_or(test.state.settings.timeout);

@@ -32,7 +32,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let dir = args.dir.to_string_lossy();
     let dir = shell_word(&dir);
     print(context, |out| {
-        writeln!(out, "made {dir}. Next:")?;
+        let language =
+            scheme.language().map(|language| format!(", with (language {language}) in in/options.ss"));
+        writeln!(out, "made {dir}{}. Next:", language.unwrap_or_default())?;
         writeln!(out, "  runtests {dir}          # mark its solution")?;
         writeln!(out, "  runtests explain {dir}  # see each test's settings")?;
         writeln!(out, "  runtests verify {dir}   # check the suite")

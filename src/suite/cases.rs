@@ -4,9 +4,11 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::TOP_ID;
-use super::listing::natural;
+use super::listing::{name, natural};
+use crate::files::is_litter;
 use crate::language::Case;
 use crate::options::{Assignment, StaffFile, State};
+use crate::sexp::Problem;
 
 /// Whether the base handles a file with this role.
 pub fn is_base_role(role: &str) -> bool {
@@ -20,11 +22,18 @@ pub struct Answers {
 }
 
 impl Answers {
-    pub fn list(assignment: &Assignment) -> Self {
-        let dir = assignment.root.join("answers");
-        let entries = walkdir::WalkDir::new(&dir).follow_links(true).into_iter().flatten();
-        let files =
-            entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect();
+    pub fn list(assignment: &Assignment, problems: &mut Vec<Problem>) -> Self {
+        let (dir, mut files) = (assignment.root.join("answers"), HashSet::new());
+        let entries = dir.symlink_metadata().map(|_| walkdir::WalkDir::new(&dir).follow_links(true));
+        for entry in entries.into_iter().flatten() {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => drop(files.insert(entry.into_path())),
+                Err(error) if !error.path().is_some_and(|path| is_litter(&name(path))) => {
+                    problems.push(Problem::at(&dir, format!("cannot read answers/: {error}")));
+                }
+                _ => {}
+            }
+        }
         Self { dir, files }
     }
 

@@ -79,7 +79,8 @@ impl Plan {
         let mut problems = Vec::new();
         let assignment = Arc::new(layout::read_assignment(&location, request, &mut problems));
         let listing = listing::list(&assignment).map_err(|problem| vec![problem])?;
-        let mut walked = walk::walk(&assignment, listing, registry);
+        let answers = cases::Answers::list(&assignment, &mut problems);
+        let mut walked = walk::walk(&assignment, listing, answers, registry);
 
         let graph = prerequisites::resolve(&mut walked);
         problems.extend(select::select(&mut walked.tests, &location.part, &request.filters, path).err());

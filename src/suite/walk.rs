@@ -35,11 +35,11 @@ pub struct Walked {
 }
 
 /// Interprets a whole hierarchy.
-pub fn walk(assignment: &Arc<Assignment>, listing: Listing, registry: &Registry) -> Walked {
+pub fn walk(assignment: &Arc<Assignment>, listing: Listing, answers: Answers, registry: &Registry) -> Walked {
     let mut walk = Walk {
         registry,
         tracing: assignment.verbosity >= 4,
-        answers: Answers::list(assignment),
+        answers,
         data: listing.data,
         custom: HashMap::new(),
         above: Vec::new(),

@@ -63,13 +63,15 @@ fn bad_files_and_directories() {
 
 #[test]
 fn bad_links() {
-    let suite = dir(&[CAT, ("in/t/input", "")]);
-    for (target, link) in [("..", "in/t/back"), ("nowhere", "in/t/output"), ("nowhere", "in/t/.#input")] {
+    let suite = dir(&[CAT, ("in/t/input", ""), ("answers/t.out", "")]);
+    for (target, link) in
+        [(".", "answers/again"), ("..", "in/t/back"), ("nowhere", "in/t/output"), ("nowhere", "in/t/.#input")]
+    {
         symlink(target, suite.join(link)).unwrap();
     }
     runtests(&[&suite])
         .exits(2)
-        .says(&["makes a loop", "t/back", "cannot follow", "t/output"])
+        .says(&["makes a loop", "answers/again", "t/back", "cannot follow", "t/output"])
         .never_says(&[".#"]);
 }
 
