@@ -28,6 +28,9 @@ const RESERVED: [&str; 10] = [
     "org.opentest4j.",
 ];
 
+/// The longest name that a file can have.
+const MAX_PATH: usize = 255;
+
 /// A compiled class, and where it came from.
 #[derive(Debug)]
 pub struct Built {
@@ -73,7 +76,11 @@ impl Build {
                     input.source.import_usual();
                 }
                 offer(&mut inputs);
+                inputs.retain(|input| input.is_root || !input.offers.is_empty());
                 match compiler::compile(run, &inputs, &settings.flags)? {
+                    Ok(products) if products.iter().any(|product| product.path().len() > MAX_PATH) => {
+                        Err(Stop::new(Reason::CompileError, "a class's name is too long for its class file"))
+                    }
                     Ok(products) => Ok(Arc::new(Self::new(products, &inputs))),
                     Err(diagnostics) => Err(blame(run, &diagnostics, &inputs)?),
                 }
@@ -82,11 +89,12 @@ impl Build {
     }
 
     fn new(mut products: Vec<Product>, inputs: &[Input]) -> Self {
-        products.retain(|product| !RESERVED.iter().any(|start| product.name.starts_with(start)));
+        products.retain(|product| !is_reserved(&product.name));
         products.sort_by_cached_key(|product| {
             let stem = inputs.get(product.input).and_then(|input| input.source.path.file_stem());
             let is_namesake = stem.is_some_and(|stem| product.name.rsplit('.').next() == stem.to_str());
-            (product.input, product.name.matches('$').count(), !is_namesake, product.name.clone())
+            let is_public = Class::read(&product.bytes).is_some_and(|class| class.is_public);
+            (product.input, product.name.matches('$').count(), !is_namesake, !is_public, product.name.clone())
         });
         let kit =
             products.iter().map(|product| (format!("classes/{}", product.path()), File::new(&product.bytes)));
@@ -99,7 +107,10 @@ impl Build {
         let classes: Vec<_> = products.iter().filter_map(built).collect();
         let own = classes.iter().map(|built| built.name.replace('.', "/")).collect();
         let all: Vec<_> = classes.iter().map(|built| &built.class).collect();
-        let is_contained = classes.len() == products.len() && reach::is_contained(&all, &own);
+        let used: HashSet<_> = products.iter().map(|product| product.input).collect();
+        let texts: Vec<_> =
+            used.iter().filter_map(|index| Some(inputs.get(*index)?.source.text.as_str())).collect();
+        let is_contained = classes.len() == products.len() && reach::is_contained(&all, &texts, &own);
         let package = inputs.first().map(|input| input.source.package.clone()).unwrap_or_default();
         Self { classes, kit: Arc::new(kit.collect()), package, is_contained }
     }
@@ -136,6 +147,10 @@ impl Built {
         let outer = self.name.split('$').next().unwrap_or_default().replace('.', "/");
         self.class.classes.iter().filter(move |name| **name != outer)
     }
+}
+
+fn is_reserved(name: &str) -> bool {
+    RESERVED.iter().any(|start| name.starts_with(start))
 }
 
 fn is_java(path: &Path) -> bool {
@@ -180,7 +195,7 @@ fn unite(inputs: &mut [Input]) {
         ([theirs], ours) if theirs.is_empty() => ours.to_owned(),
         _ => String::new(),
     };
-    if !package.is_empty() {
+    if !package.is_empty() && !is_reserved(&format!("{package}.")) {
         inputs.iter_mut().for_each(|input| input.source.join(&package));
     }
     let taken: HashSet<_> = inputs

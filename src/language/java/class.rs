@@ -1,5 +1,6 @@
 //! Reads what a class file refers to and which methods it has (JVM specification, chapter 4).
 
+const PUBLIC: usize = 0x0001;
 const STATIC: usize = 0x0008;
 const PRIVATE: usize = 0x0002;
 
@@ -26,6 +27,8 @@ pub struct Class {
     pub members: Vec<Member>,
     /// The names of its own methods.
     pub methods: Vec<String>,
+    /// Whether it is declared public.
+    pub is_public: bool,
     /// Whether `java` could start it.
     pub has_main: bool,
 }
@@ -120,8 +123,9 @@ impl Class {
                 _ => {}
             }
         }
-        // Its flags, name and superclass, and then its interfaces and fields.
-        bytes.take(6)?;
+        class.is_public = bytes.number(2)? & PUBLIC != 0;
+        // Its name and superclass, and then its interfaces and fields.
+        bytes.take(4)?;
         bytes.counted(2, 2)?;
         bytes.declarations()?;
         for [flags, name, descriptor] in bytes.declarations()? {

@@ -6,6 +6,9 @@
 //! known to be harmless. Leaving something out costs time, and never a mark.
 
 use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::class::{Class, Member};
 
@@ -96,19 +99,28 @@ const PARTLY: [(&str, &[&str]); 5] = [
     ("java/lang/invoke/MethodHandles$Lookup", &[]),
 ];
 
-/// `own` holds the names of `classes`, with slashes.
-pub fn is_contained(classes: &[&Class], own: &HashSet<String>) -> bool {
-    let members = || classes.iter().flat_map(|class| &class.members);
-    // The order of objects in a hash table follows their identity hashes, which come from a
-    // sequence that earlier cases have advanced.
-    let makes_objects = members().any(|member| member.name == "<init>" && own.contains(&member.owner));
-    let hashes = members().any(|member| {
-        member.owner.contains("Hash")
-            || ["hashCode", "hash", "toSet", "toMap", "groupingBy"].contains(&member.name.as_str())
-            || ["java/util/Set", "java/util/Map"].contains(&member.owner.as_str())
-    });
-    !(makes_objects && hashes)
-        && members().all(is_harmless_member)
+/// The key of a set or a map as it is declared, or a hash table made with no types at all.
+static KEYS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\b(?:Hash)?(?:Set|Map|table)\s*<\s*([^\s,>]+)|(new)\s+Hash\w+\s*\(")
+        .expect("a fixed pattern")
+});
+
+/// Whether the code may hash objects of its own. Their order in a table would follow their
+/// identity hashes, which come from a sequence that earlier cases have advanced.
+fn hashes_objects(members: &[&Member], sources: &[&str], own: &HashSet<String>) -> bool {
+    let plain = ["String", "Integer", "Long", "Double", "Character", "Boolean"];
+    let mut keys =
+        sources.iter().flat_map(|text| KEYS.captures_iter(text)).map(|found| found.extract::<1>().1[0]);
+    let collects = |member: &&Member| ["toSet", "toMap", "groupingBy"].contains(&member.name.as_str());
+    members.iter().any(|member| member.name == "<init>" && own.contains(&member.owner))
+        && (members.iter().any(collects) || keys.any(|key| !plain.contains(&key)))
+}
+
+/// `own` holds the names of `classes`, with slashes, and `sources` their text.
+pub fn is_contained(classes: &[&Class], sources: &[&str], own: &HashSet<String>) -> bool {
+    let members: Vec<_> = classes.iter().flat_map(|class| &class.members).collect();
+    !hashes_objects(&members, sources, own)
+        && members.into_iter().all(is_harmless_member)
         && classes.iter().all(|class| {
             !class.methods.iter().any(|name| name == "finalize")
                 && class.classes.iter().all(|name| own.contains(name) || is_harmless_class(name))

@@ -10,7 +10,7 @@ use super::{Java, types};
 use crate::judge;
 use crate::language::function::{self, Call, Functions};
 use crate::language::javascript::resident::{self, Asked, Runtime, StaffSource};
-use crate::language::{MB, Run, Stop};
+use crate::language::{self, MB, Run, Stop};
 use crate::options::Kind;
 use crate::record::{CaseResult, Reason};
 use crate::sandbox::{Area, Ending, Job, Outcome, Server};
@@ -40,7 +40,7 @@ pub fn call(run: &mut Run, java: &Java) -> Result<CaseResult, Stop> {
         types::shape(&signature.returns, None),
     ]);
     request.extend(call.request());
-    let Asked { job, outcome } = ask(run, &build, None, "call", request)?;
+    let Asked { job, outcome } = ask(run, &build, None, "call", &request)?;
     function::judge(run, java, &job, &outcome)
 }
 
@@ -48,7 +48,7 @@ pub fn call(run: &mut Run, java: &Java) -> Result<CaseResult, Stop> {
 pub fn program(run: &mut Run) -> Result<CaseResult, Stop> {
     let staff = StaffSource::main_of(run.state);
     let build = Build::of(run, staff.map(std::slice::from_ref).unwrap_or_default())?;
-    let token = staff.map(|_| resident::token()).transpose()?;
+    let token = staff.map(|_| language::token()).transpose()?;
     let main = match staff {
         None => build.main(&run.settings().loadcode)?,
         Some(file) => {
@@ -69,7 +69,7 @@ pub fn program(run: &mut Run) -> Result<CaseResult, Stop> {
         token.clone().unwrap_or_default().into(),
         may_exit.collect::<Vec<_>>().into(),
     ]);
-    ask(run, &build, None, "program", request)?.judge_program(run, token.as_deref())
+    ask(run, &build, None, "program", &request)?.judge_program(run, token.as_deref())
 }
 
 /// Runs and judges one JUnit test.
@@ -78,11 +78,11 @@ pub fn unit_test(run: &mut Run) -> Result<CaseResult, Stop> {
         run.case.data().ok_or_else(|| Stop::new(Reason::System, "this case is not a unit test"))?;
     let adapter = Adapter::of(run, test.framework)?;
     let build = Build::of(run, &test.files)?;
-    let token = resident::token()?;
+    let token = language::token()?;
     let mut which = vec![qualified(&build.package, &test.class), test.method.clone()];
     which.extend(test.invocation.map(|number| number.to_string()));
     let request = wire::encode(&[token.as_str().into(), which.into()]);
-    let asked = ask(run, &build, Some(&adapter), "test", request)?;
+    let asked = ask(run, &build, Some(&adapter), "test", &request)?;
     let told = [
         ("wrong", Reason::WrongAnswer),
         ("memory", Reason::Memory),
@@ -148,20 +148,20 @@ fn ask(
     build: &Arc<Build>,
     adapter: Option<&Adapter>,
     kind: &str,
-    rest: Vec<u8>,
+    rest: &[u8],
 ) -> Result<Asked, Stop> {
     #[derive(Clone)]
     struct Shared(Arc<Server>);
 
-    let mut job = resident::case_job(run, Vec::new())?;
-    let is_shared = build.is_contained && job.stdin.len() <= MAX_SHARED_INPUT;
-    // A string must be UTF-8, so each byte goes as one character.
-    let input: String = job.stdin.iter().take_while(|_| is_shared).map(|byte| char::from(*byte)).collect();
+    let job = resident::case_job(run, Vec::new())?;
     // Staff's checks may be `assert` statements. A student's own are off, as they are under `java`.
     let assertions = matches!(run.state.kind, Kind::StaffMain | Kind::Unit);
-    job.request = wire::encode(&[kind.into(), assertions.into(), input.into()]);
-    job.request.extend(rest);
-
+    let with_input = |input: &[u8]| {
+        // A string must be UTF-8, so each byte goes as one character.
+        let input: String = input.iter().copied().map(char::from).collect();
+        let request = [&wire::encode(&[kind.into(), assertions.into(), input.into()])[..], rest].concat();
+        Job { request, ..job.clone() }
+    };
     let is_out_of_memory = |outcome: &Outcome| {
         let said = |printed| {
             memchr::memmem::find(printed, b"Terminating due to java.lang.OutOfMemoryError").is_some()
@@ -170,14 +170,16 @@ fn ask(
     };
     let allowance = (heap_megabytes(run).1 + STACK_MEGABYTES + JVM_MEGABYTES) * MB;
     let runtime = Runtime { name: "Java", allowance, is_out_of_memory };
-    if !is_shared {
-        let server = server(run, build, adapter, "alone")?;
-        return runtime.ask_alone(run, server, job);
+    if build.is_contained && job.stdin.len() <= MAX_SHARED_INPUT {
+        let key = (Arc::as_ptr(build).addr(), run.limits().memory, adapter.map(|adapter| &adapter.class));
+        let Shared(server) = run
+            .attempt
+            .memo
+            .get(key, || server(run, build, adapter, "shared").map(|job| Shared(Arc::new(Server(job)))))?;
+        if let Some(asked) = runtime.ask_shared(run, &server, with_input(&job.stdin))? {
+            return Ok(asked);
+        }
     }
-    let key = (Arc::as_ptr(build).addr(), run.limits().memory, adapter.map(|adapter| &adapter.class));
-    let Shared(server) = run
-        .attempt
-        .memo
-        .get(key, || server(run, build, adapter, "shared").map(|job| Shared(Arc::new(Server(job)))))?;
-    runtime.ask(run, &server, job)
+    let server = server(run, build, adapter, "alone")?;
+    runtime.ask_alone(run, server, with_input(&[]))
 }

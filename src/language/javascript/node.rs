@@ -1,8 +1,9 @@
 //! Starting Node with our driver, and giving it a case.
 
-use std::path::PathBuf;
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::time::Duration;
 
 use serde_json::json;
 
@@ -11,7 +12,7 @@ use super::resident::{self, Asked, Runtime, StaffSource};
 use crate::files::{File, Tree};
 use crate::judge;
 use crate::language::function::Call;
-use crate::language::{MB, Run, Stop, Tool};
+use crate::language::{self, MB, Run, Stop, Tool};
 use crate::record::{CaseResult, Reason};
 use crate::sandbox::{Area, Ending, Job, Limit, Outcome, Server, Start};
 use crate::value::{Value, wire};
@@ -95,6 +96,9 @@ fn staff_layer(run: &Run) -> Option<(Area, Arc<Tree>)> {
     Some((Area::Work, Arc::new(Tree::from_iter([(main.name(), File::new(&main.text))]))))
 }
 
+/// What loading can depend on: the files in order, the time allowed, the input and the arguments.
+type Load = (Vec<String>, Duration, Arc<[u8]>, Option<Vec<String>>);
+
 /// One submission's files, and how its function cases are run.
 #[derive(Debug)]
 pub struct Student {
@@ -102,6 +106,8 @@ pub struct Student {
     server: Arc<Server>,
     /// Set once its code has reached for more of Node than a fresh context has.
     needs_node: AtomicBool,
+    /// Code that never finishes loading is waited for once, not for every case.
+    hangs: Mutex<HashMap<Load, Outcome>>,
 }
 
 impl Student {
@@ -115,7 +121,12 @@ impl Student {
         run.attempt.memo.get((run.build_key(), run.limits().memory, &settings.flags), || {
             let outline = Outline::of(&*run.sources()?);
             let server = Arc::new(Server(driver(run, &["shared"])?));
-            Ok(Arc::new(Self { outline, server, needs_node: AtomicBool::new(false) }))
+            Ok(Arc::new(Self {
+                outline,
+                server,
+                needs_node: AtomicBool::new(false),
+                hangs: Mutex::default(),
+            }))
         })
     }
 
@@ -136,16 +147,28 @@ impl Student {
         let search = self.outline.search_order(&call.signature.function);
         let plan = json!({ "declared": self.outline.declared(), "search": search });
         let job = self.job(run, plan, &call.request())?;
-        if !self.needs_node.load(Ordering::Relaxed) {
-            let asked = runtime(run).ask(run, &self.server, job.clone())?;
-            if asked.said("alone").is_some() {
-                self.needs_node.store(true, Ordering::Relaxed);
-            // What earlier cases left on the heap must not count against this one.
-            } else if asked.outcome.ending != Ending::Overran(Limit::Memory) {
-                return blame(run, asked);
-            }
+        let settings = run.settings();
+        let start = (search, run.limits().cpu, job.stdin.clone(), settings.args.clone());
+        let hangs = || self.hangs.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(outcome) = hangs().get(&start) {
+            return Ok(Asked { job, outcome: outcome.clone() });
         }
-        let asked = runtime(run).ask_alone(run, driver(run, &["alone"])?, job)?;
+        let mut asked = None;
+        if !self.needs_node.load(Ordering::Relaxed) {
+            asked = runtime(run).ask_shared(run, &self.server, job.clone())?;
+        }
+        if asked.take_if(|asked| asked.said("alone").is_some()).is_some() {
+            self.needs_node.store(true, Ordering::Relaxed);
+        }
+        let asked = match asked {
+            Some(asked) => asked,
+            None => runtime(run).ask_alone(run, driver(run, &["alone"])?, job)?,
+        };
+        // The driver writes a message once the code has loaded.
+        let timed_out = matches!(asked.outcome.ending, Ending::Overran(Limit::Cpu | Limit::Elapsed));
+        if timed_out && asked.outcome.message.is_empty() {
+            hangs().insert(start, asked.outcome.clone());
+        }
         blame(run, asked)
     }
 
@@ -153,7 +176,7 @@ impl Student {
     pub fn program(&self, run: &mut Run) -> Result<CaseResult, Stop> {
         let (plan, token) = match StaffSource::main_of(run.state) {
             Some(main) => {
-                let token = resident::token()?;
+                let token = language::token()?;
                 let (main, declared) = (main.name().to_string_lossy(), self.outline.declared());
                 let staff: Vec<_> = provided_scripts(run).chain([main.to_string()]).collect();
                 (json!({ "declared": declared, "main": main, "staff": staff, "token": token }), Some(token))
@@ -171,7 +194,7 @@ impl Student {
 
 fn provided_scripts<'a>(run: &Run<'a>) -> impl Iterator<Item = String> + 'a {
     let scripts = run.state.assignment.provided.files.keys().filter(|path| super::outline::is_script(path));
-    scripts.map(|path: &PathBuf| path.to_string_lossy().into_owned())
+    scripts.map(|path| path.to_string_lossy().into_owned())
 }
 
 /// Stops at a file that does not compile, which is the suite's fault if it is staff's.

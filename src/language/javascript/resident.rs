@@ -69,8 +69,14 @@ pub struct Asked {
 }
 
 impl Runtime {
-    /// Has a server that other cases use too do this case.
-    pub fn ask(&self, run: &mut Run, server: &Arc<Server>, mut job: Job) -> Result<Asked, Stop> {
+    /// Gives the case to a server that other cases use too. There is no answer if it runs out of
+    /// memory there, since what earlier cases left on the heap must not count against it.
+    pub fn ask_shared(&self, run: &mut Run, server: &Arc<Server>, job: Job) -> Result<Option<Asked>, Stop> {
+        let asked = self.ask(run, server, job)?;
+        Ok(Some(asked).filter(|asked| asked.outcome.ending != Ending::Overran(Limit::Memory)))
+    }
+
+    fn ask(&self, run: &mut Run, server: &Arc<Server>, mut job: Job) -> Result<Asked, Stop> {
         run.start_runtime(server, self.name)?;
         job.start = Start::Ask(server.clone());
         job.limits.memory = job.limits.memory.saturating_add(self.allowance);
@@ -93,16 +99,9 @@ impl Runtime {
     }
 }
 
-/// The case's job, which [`Runtime::ask`] will give its server.
+/// The case's job, which a [`Runtime`] will give to a server.
 pub fn case_job(run: &Run, request: Vec<u8>) -> Result<Job, Stop> {
     Ok(Job { request, channels: true, ..run.case_job(Start::Exec(Vec::new()), None)? })
-}
-
-/// A secret that a driver sends back only if staff's code ran to its end.
-pub fn token() -> Result<String, Stop> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|error| Stop::new(Reason::System, error.to_string()))?;
-    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }
 
 impl Asked {

@@ -180,17 +180,16 @@ final class Compiler {
         } catch (IllegalArgumentException refused) {
             return new Wire.Writer().text("flags").text(String.valueOf(refused.getMessage()));
         }
-        boolean compiled = false;
         try {
             if (parseOnly) {
                 task.parse();
-            } else {
-                compiled = task.call();
+            } else if (task.call()) {
+                return classes(files.products);
             }
-        } catch (RuntimeException | VirtualMachineError crash) {
+            return errors(problems.getDiagnostics());
+        } catch (RuntimeException | Error crash) {
             return new Wire.Writer().text("crashed").text(String.valueOf(crash));
         }
-        return compiled ? classes(files.products) : errors(problems.getDiagnostics());
     }
 
     private static Wire.Writer classes(List<Product> products) {

@@ -14,6 +14,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,10 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.Stack;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.Future;
 
 /** A type of the suite's: which Java types can stand for it, and how its values become theirs. */
@@ -71,7 +74,8 @@ final class Shape {
                     + (raw.isPrimitive() ? (result ? LOOSE : MISFIT) : 0);
             case "map" -> (result ? Map.class.isAssignableFrom(raw) : newMap(raw) != null)
                     ? partsCost(declared, result) : MISFIT;
-            case "list", "tuple" -> isSequence(raw, result) ? partsCost(declared, result) : MISFIT;
+            case "list", "tuple" -> isSequence(raw, result)
+                    ? partsCost(declared, result) + (Set.class.isAssignableFrom(raw) ? LOOSE : 0) : MISFIT;
             default -> scalarCost(raw, result);
         };
     }
@@ -188,6 +192,10 @@ final class Shape {
             return new LinkedList<>();
         } else if (raw.isAssignableFrom(Stack.class)) {
             return new Stack<>();
+        } else if (raw.isAssignableFrom(LinkedHashSet.class)) {
+            return new LinkedHashSet<>();
+        } else if (raw.isAssignableFrom(TreeSet.class)) {
+            return new TreeSet<>();
         }
         return raw == ArrayDeque.class ? new ArrayDeque<>() : null;
     }

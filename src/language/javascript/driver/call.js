@@ -2,7 +2,10 @@
 'use strict';
 
 const { failure } = require('./failure');
+const { send } = require('./realm');
 const { encode } = require('./wire');
+
+const MESSAGE = 4;
 
 const isFunction = (value) => typeof value === 'function';
 
@@ -25,6 +28,7 @@ async function find(loader, files, name) {
   const others = new Set();
   for (const file of files) {
     const { exports } = await loader.load(file);
+    send(MESSAGE, 'loaded');
     const unit = loader.unit(file);
     const assigned = Object.getOwnPropertyDescriptor(global, name)?.value;
     const declared = loader.binding(unit, name);

@@ -50,7 +50,7 @@ const settled = () => new Promise(immediate);
 
 async function serveShared() {
   const giveUp = () => {
-    reply('alone', encode(null));
+    reply('alone', encode(''));
     halt(0);
   };
   process.on('unhandledRejection', giveUp);

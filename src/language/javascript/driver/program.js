@@ -1,6 +1,7 @@
 // Runs a student's program or a staff main, and reports how it ended.
 'use strict';
 
+const { readFileSync } = require('fs');
 const { failure } = require('./failure');
 const { send } = require('./realm');
 const { encode } = require('./wire');
@@ -8,31 +9,49 @@ const { encode } = require('./wire');
 const exit = process.exit.bind(process);
 const halt = process.reallyExit.bind(process);
 
-/** The file of the function that called `callee`. */
-function callerOf(callee) {
+/** The two innermost frames beneath `callee`. */
+function framesBeneath(callee) {
   const { prepareStackTrace, stackTraceLimit } = Error;
   const holder = {};
-  Object.assign(Error, { prepareStackTrace: (_, frames) => frames[0]?.getFileName(), stackTraceLimit: 1 });
+  Object.assign(Error, { prepareStackTrace: (_, frames) => frames, stackTraceLimit: 2 });
   Error.captureStackTrace(holder, callee);
-  const file = holder.stack;
+  const frames = holder.stack;
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return file;
+  return frames;
+}
+
+/**
+ * The promises that staff's `await` or `then` is waiting on. Node exits with 0 once nothing is
+ * left that could settle them, though the checks that follow have never run.
+ */
+function watchPromises(staff) {
+  const waiting = new Set();
+  const init = (promise, parent) => {
+    if (!parent) return;
+    const [first, second] = framesBeneath(init);
+    const caller = first?.getFunctionName() === 'then' ? second : first;
+    if (staff.includes(caller?.getFileName())) waiting.add(promise);
+  };
+  require('v8').promiseHooks.createHook({ init, before: (promise) => waiting.delete(promise) });
+  return waiting;
 }
 
 /** Calls `finished` if the staff main runs out of work, or itself exits, with code 0. */
-function watchStaff(staff, finished) {
+function watchStaff(main, staff, finished) {
   // The student's code shares these with the staff's.
   const assert = require('assert');
   [assert, assert.strict].forEach(Object.freeze);
+  // Watching slows every promise down.
+  const waiting = /\bawait\b|\.then\b/.test(readFileSync(main, 'utf8')) ? watchPromises(staff) : new Set();
   let trusted = false;
   const watchedExit = (...code) => {
-    trusted = staff.includes(callerOf(watchedExit));
+    trusted = staff.includes(framesBeneath(watchedExit)[0]?.getFileName());
     exit(...code);
   };
   Object.defineProperty(process, 'exit', { get: () => watchedExit, set() {}, configurable: false });
   const onIdle = () => {
     // Only Node's own event loop emits with no frame beneath it.
-    trusted = callerOf(process.emit) === undefined;
+    trusted = framesBeneath(process.emit).length === 0 && waiting.size === 0;
   };
   process.on('beforeExit', onIdle);
   process.on('exit', (code) => trusted && code === 0 && finished());
@@ -49,7 +68,7 @@ function run(loader, { main, token, staff }, reply) {
   let loaded = false;
   if (token) {
     process.on('unhandledRejection', crash);
-    watchStaff(staff, () => reply('returned', encode(token)));
+    watchStaff(main, staff, () => reply('returned', encode(token)));
   }
   process.on('uncaughtExceptionMonitor', (thrown) => {
     if (token || process.listenerCount('uncaughtException') === 0) crash(thrown);

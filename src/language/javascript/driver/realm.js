@@ -29,6 +29,9 @@ function whole() {
 
 // Run inside each context, so that the functions which it makes belong to that context.
 const adopter = new vm.Script('(action) => (...values) => action(...values)');
+// An older Node puts a slow lookup behind each global, which these bindings get in front of.
+const shortcuts = new vm.Script('let { Array, BigInt, Map, Math, Number, Object, Set, String, parseInt } = globalThis');
+const ORDINARY = vm.constants?.DONT_CONTEXTIFY;
 const ownGlobal = new vm.Script('globalThis');
 
 /**
@@ -36,7 +39,8 @@ const ownGlobal = new vm.Script('globalThis');
  * `reachOut`, which does not return.
  */
 function fresh(reachOut) {
-  const context = vm.createContext(vm.constants?.DONT_CONTEXTIFY ?? Object.create(null));
+  const context = vm.createContext(ORDINARY ?? Object.create(null));
+  if (!ORDINARY) shortcuts.runInContext(context);
   const global = ownGlobal.runInContext(context);
   const adopt = adopter.runInContext(context);
   const tripwire = { get: adopt(reachOut), set: adopt(reachOut), configurable: true };

@@ -1,0 +1,2 @@
+(language java)
+(timeout 5)

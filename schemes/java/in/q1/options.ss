@@ -1,0 +1,3 @@
+; Function cases: each cases.ss below calls one method of Stats.java.
+(loadcode "Stats.java")
+(value 2)

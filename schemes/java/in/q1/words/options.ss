@@ -1,0 +1,3 @@
+(desc "counting words")
+(function countWords)
+(signature (string) (map string int))

@@ -1,0 +1,3 @@
+; Forgets to sort.
+(total 5)
+(fails q1/median q2/report)

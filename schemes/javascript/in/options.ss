@@ -1,0 +1,2 @@
+(language javascript)
+(timeout 5)

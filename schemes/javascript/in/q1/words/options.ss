@@ -1,0 +1,2 @@
+(desc "counting words")
+(function countWords)
