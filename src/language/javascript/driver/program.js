@@ -32,11 +32,15 @@ function watchPromises(staff) {
     const caller = first?.getFunctionName() === 'then' ? second : first;
     if (staff.includes(caller?.getFileName())) waiting.add(promise);
   };
-  require('v8').promiseHooks.createHook({ init, before: (promise) => waiting.delete(promise) });
+  const done = (promise) => waiting.delete(promise);
+  require('v8').promiseHooks.createHook({ init, before: done, settled: done });
   return waiting;
 }
 
-/** Calls `finished` if the staff main runs out of work, or itself exits, with code 0. */
+/**
+ * Calls `finished` if the staff main runs out of work, or itself exits, with code 0. Its argument
+ * says whether the test was left waiting.
+ */
 function watchStaff(main, staff, finished) {
   // The student's code shares these with the staff's.
   const assert = require('assert');
@@ -45,16 +49,18 @@ function watchStaff(main, staff, finished) {
   const waiting = /\bawait\b|\.then\b/.test(readFileSync(main, 'utf8')) ? watchPromises(staff) : new Set();
   let trusted = false;
   const watchedExit = (...code) => {
+    idle = false;
     trusted = staff.includes(framesBeneath(watchedExit)[0]?.getFileName());
     exit(...code);
   };
   Object.defineProperty(process, 'exit', { get: () => watchedExit, set() {}, configurable: false });
+  let idle = false;
   const onIdle = () => {
     // Only Node's own event loop emits with no frame beneath it.
-    trusted = framesBeneath(process.emit).length === 0 && waiting.size === 0;
+    trusted = idle = framesBeneath(process.emit).length === 0;
   };
   process.on('beforeExit', onIdle);
-  process.on('exit', (code) => trusted && code === 0 && finished());
+  process.on('exit', (code) => trusted && code === 0 && finished(idle && waiting.size > 0));
 }
 
 /** Runs `main`. With a `token`, that is a staff main, and `staff` lists the files that are staff's. */
@@ -68,7 +74,10 @@ function run(loader, { main, token, staff }, reply) {
   let loaded = false;
   if (token) {
     process.on('unhandledRejection', crash);
-    watchStaff(main, staff, () => reply('returned', encode(token)));
+    watchStaff(main, staff, (stalled) => {
+      if (stalled) reply('raised', encode('the test was left waiting for a promise that never settles'));
+      else reply('returned', encode(token));
+    });
   }
   process.on('uncaughtExceptionMonitor', (thrown) => {
     if (token || process.listenerCount('uncaughtException') === 0) crash(thrown);
