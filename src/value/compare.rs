@@ -26,7 +26,7 @@ pub fn equal(expected: &Value, actual: &Value, tolerance: Option<f64>) -> bool {
     Comparison { tolerance, ..Comparison::default() }.equal(expected, actual)
 }
 
-/// A map's key and value, or a set's item and null.
+/// A pair: for matching, a map's key and value, or a set's item and null.
 type Member<'a> = (&'a Value, &'a Value);
 
 impl Comparison {
@@ -50,6 +50,29 @@ impl Comparison {
             }
             _ => self.near(expected, actual),
         }
+    }
+
+    /// For two values that differ: the indices and keys that lead to the first part that does, and
+    /// that part of each.
+    pub fn first_difference<'a>(&self, expected: &'a Value, actual: &'a Value) -> (Vec<Value>, Member<'a>) {
+        let (mut path, mut parts) = (Vec::new(), (expected, actual));
+        while let Some((step, inner)) = self.differing_child(parts.0, parts.1) {
+            path.push(step);
+            parts = inner;
+        }
+        (path, parts)
+    }
+
+    fn differing_child<'a>(&self, expected: &'a Value, actual: &'a Value) -> Option<(Value, Member<'a>)> {
+        if let (Value::Map(wanted), Value::Map(seen)) = (expected, actual) {
+            let seen: HashMap<_, _> = seen.iter().map(|(key, value)| (digest(key), value)).collect();
+            return wanted.iter().find_map(|(key, value)| {
+                let other = *seen.get(&digest(key))?;
+                (!self.equal(value, other)).then(|| (key.clone(), (value, other)))
+            });
+        }
+        let mut pairs = (0..).zip(expected.items()?.iter().zip(actual.items()?));
+        pairs.find(|(_, (a, b))| !self.equal(a, b)).map(|(at, pair)| (Value::Int(at), pair))
     }
 
     fn near(&self, expected: &Value, actual: &Value) -> bool {

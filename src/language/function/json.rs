@@ -25,7 +25,7 @@ pub fn parse(source: Source) -> Result<Vec<Written>, Vec<Problem>> {
     let file = File(Arc::new(source));
     let cases: Vec<&RawValue> = serde_json::from_str(&file.0.text).map_err(|error| {
         let help =
-            "cases.json is a list of objects, in JSON: plain double quotes, no comments, no trailing commas";
+            "cases.json is a list of objects, in JSON: plain double quotes, and no comments, trailing commas, NaN or Infinity";
         vec![problem(&file.position(&error), cause(&error)).help(help)]
     })?;
     gather(cases.into_iter().map(|case| file.case(case)))

@@ -6,10 +6,13 @@ use crate::judge;
 use crate::language::{Attempt, Language, Run, Stop};
 use crate::record::{CaseResult, Reason};
 use crate::sandbox::{Ending, Job, Outcome};
-use crate::value::{Value, wire};
+use crate::value::{Notation, Value, wire};
 
 /// How much of a wrong value is searched for its first difference.
 const MAX_SHOWN: usize = 32 << 20;
+
+/// A longer value needs its difference pointed out.
+const EASILY_READ: usize = 120;
 
 const MAX_NOTES: usize = 20;
 
@@ -121,8 +124,12 @@ fn verdict(call: &Call, functions: &dyn Functions, shown: &str, reply: &Reply) -
             passed(notation.brief(&reply.value))
         }
         ("value", Expected::Value(wanted)) => {
-            let [wanted, seen] = [wanted, &reply.value].map(|value| notation.show_up_to(value, MAX_SHOWN));
-            judge::mismatch(Some(shown), &wanted, &seen)
+            let texts = [wanted, &reply.value].map(|value| notation.show_up_to(value, MAX_SHOWN));
+            let mut result = judge::mismatch(Some(shown), &texts[0], &texts[1]);
+            if texts.iter().any(|text| text.len() > EASILY_READ) {
+                result.message += &locate(call, &notation, wanted, &reply.value);
+            }
+            result
         }
         ("value", Expected::Raises) => {
             judge::mismatch(Some(shown), "an error", &notation.brief(&reply.value))
@@ -136,5 +143,17 @@ fn verdict(call: &Call, functions: &dyn Functions, shown: &str, reply: &Reply) -
         ("missing", _) => CaseResult::failed(Reason::MissingFunction, said()),
         ("syntax", _) => CaseResult::failed(Reason::CompileError, said()),
         _ => unanswered(shown, wire::Error::Malformed, &Ending::Ready),
+    }
+}
+
+/// A line that says where two values differ. Their texts may differ sooner, in ways that are allowed.
+fn locate(call: &Call, notation: &Notation, wanted: &Value, seen: &Value) -> String {
+    let (path, (wanted, seen)) = call.comparison.first_difference(wanted, seen);
+    let path: String = path.iter().map(|step| format!("[{}]", notation.brief(step))).collect();
+    let place = if path.is_empty() { path.clone() } else { format!("at {path}: ") };
+    match (wanted.items(), seen.items()) {
+        (Some(wanted), Some(seen)) => format!("\n{place}expected {} items, saw {}", wanted.len(), seen.len()),
+        _ if path.is_empty() => String::new(),
+        _ => format!("\n{place}expected {}, saw {}", notation.brief(wanted), notation.brief(seen)),
     }
 }

@@ -53,6 +53,22 @@ fn both_files_say_all_that_they_can() {
 }
 
 #[test]
+fn the_difference_in_a_long_value_is_pointed_out() {
+    if !have("python3") {
+        return;
+    }
+    let numbers: String = (0..500).map(|n| format!(" {n}")).collect();
+    let case = |arguments: &str| format!("(case ({arguments}) (map (\"k\" ({numbers}))))");
+    let code = "def f(size, odd): return {'k': [float(n + (n == odd)) for n in range(size)]}";
+    mark(
+        &[PYTHON, ("in/item/cases.ss", &case("500 321")), ("in/size/cases.ss", &case("499 -1"))],
+        &[("a.py", code)],
+    )
+    .says("item", &["[321]: expected 321, saw 322.0"])
+    .says("size", &["expected 500 items, saw 499"]);
+}
+
+#[test]
 fn a_bad_case_is_a_suite_error_with_its_place() {
     let c = |signature: &str| format!("(language c) (loadcode \"a.c\") {signature}");
     for (options, file, text, phrases) in [
