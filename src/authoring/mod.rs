@@ -1,6 +1,7 @@
 //! For those who write a suite: starting one, explaining it, checking it and packaging it.
 
 pub mod answers;
+pub mod doctor;
 mod expectation;
 pub mod explain;
 mod gradescope;

@@ -126,7 +126,13 @@ impl Export<'_> {
             class.earned += &earned;
             class.possible += &possible;
             class.complete &= complete;
-            class.questions.push(crate::record::Question { id: name.to_owned(), desc: String::new(), earned, possible, complete });
+            class.questions.push(crate::record::Question {
+                id: name.to_owned(),
+                desc: String::new(),
+                earned,
+                possible,
+                complete,
+            });
             for mut test in tests {
                 test.id = format!("{name}/{}", test.id);
                 test.cases.retain(|case| case.status != Status::Passed);

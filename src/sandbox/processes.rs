@@ -60,7 +60,9 @@ impl Process {
     /// Resident bytes, with each shared page divided among its sharers. It is slow to read.
     pub fn memory_share(&self) -> u64 {
         let share = named_field(&format!("/proc/{}/smaps_rollup", self.pid), "Pss");
-        share.map_or_else(|| self.memory(), |kilobytes| kilobytes * 1024)
+        // It may have gone since it was read, or have hidden that file.
+        let whole = || Self::read(self.pid).map_or(0, |now| now.memory());
+        share.map_or_else(whole, |kilobytes| kilobytes * 1024)
     }
 
     fn each_thread(&self) -> impl Iterator<Item = Self> {

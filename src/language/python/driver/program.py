@@ -88,4 +88,5 @@ def leave(code: Any) -> NoReturn:
     ):
         reply.flush()
         _exit((code or 0) & 255)
+    gc.unfreeze()
     raise SystemExit(code)
