@@ -17,6 +17,7 @@ use crate::options::{EvaluatorReset, Kind, State};
 use crate::record::CaseResult;
 use crate::sexp::Problem;
 use level::Level;
+pub(super) use stage::Stage;
 
 pub(super) fn register(registry: &mut Registry) {
     for level in Level::ALL {
