@@ -12,7 +12,7 @@ use crate::language::racket::Stage;
 use crate::language::racket::runtime::{self, Token};
 use crate::language::{Run, Stop};
 use crate::mark;
-use crate::record::{CaseResult, Reason};
+use crate::record::{CaseResult, Reason, Status};
 use crate::sandbox::{Area, Ending, Outcome, Owner, Server, Start};
 use crate::sexp;
 use crate::value::{Value, wire};
@@ -82,7 +82,15 @@ pub fn run_test(run: &mut Run, file: &Path, required: &[PathBuf]) -> Result<Case
     for line in files::decode(&outcome.message).lines() {
         let _ = io::Write::write_all(&mut io::stderr(), format!("{}\n", sexp::printable(line)).as_bytes());
     }
-    run.judge_staff_mark(answer(&outcome, file), &job, &outcome)
+    let result = answer(&outcome, file);
+    if result.status != Status::Deferred {
+        return run.judge_also_output(result, &job, &outcome);
+    }
+    let mut judged = run.judge_output(&outcome)?;
+    if judged.status == Status::Deferred && !result.message.is_empty() {
+        judged.message = result.message;
+    }
+    Ok(run.with_output(judged, &job, &outcome))
 }
 
 fn answer(outcome: &Outcome, file: &Path) -> CaseResult {

@@ -79,7 +79,7 @@ struct Steps {
 impl Steps {
     fn read(bytes: &[u8]) -> Self {
         let (mut steps, mut reader) = (Self::default(), wire::Reader::new(bytes));
-        let seen = |pair: Vec<Value>| match pair.try_into() {
+        let seen = |pair: Vec<Value>| match <[Value; 2]>::try_from(pair) {
             Ok([Value::String(shown), Value::List(flat)]) => Some(Seen { shown, flat }),
             _ => None,
         };

@@ -1,7 +1,9 @@
 #lang racket/base
 ;; Compiles the student's files and the provided modules, without running them.
 
-(require "guard.rkt"
+;; What is put into a student's module has a name that neither they nor their language would bind.
+(require (only-in racket/base [#%require runtests:require] [#%plain-module-begin runtests:module-begin])
+         (rename-in "guard.rkt" [guarded runtests:guarded] [teaching-body runtests:teaching-body])
          "print.rkt"
          "source.rkt")
 
@@ -73,20 +75,20 @@
                   [export (cdr phase)]
                   #:when (and (hash-ref used (car export) #f) (not (memq (car export) defined))))
         (car export)))
-    (list #'#%require `(only (file ,(path->string (unit-name helper))) ,@names))))
+    (list #'runtests:require `(only (file ,(path->string (unit-name helper))) ,@names))))
 
 (define (module-form language requires forms path)
   (define base (and path (guardable? language) (file-base (in-work? path))))
   (define (wrap form)
     (if (and base (not (memq (head-of form) '(: define-signature require provide module module+ module*))))
-        (list #'guarded path base (+ base (or (syntax-line form) 0)) form)
+        (list #'runtests:guarded path base (+ base (or (syntax-line form) 0)) form)
         form))
   (define body `(#%module-begin ,@requires ,@(map wrap forms)))
-  (define macros (list #'#%require `(only (file ,(path->string (sibling "guard.rkt"))))))
+  (define macros (list #'runtests:require `(only (file ,(path->string (sibling "guard.rkt"))))))
   (datum->syntax
    #f
    (list #'module 'student language
-         (cond [(teaching? language) (list #'#%plain-module-begin macros (list #'teaching-body body))]
+         (cond [(teaching? language) (list #'runtests:module-begin macros (list #'runtests:teaching-body body))]
                [base (list* (car body) macros (cdr body))]
                [else body]))))
 
