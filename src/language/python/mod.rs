@@ -22,7 +22,7 @@ const TOOL: Tool = Tool {
     names: &["python3", "python"],
     version_args: &["--version"],
     locate_args: &["-c", "import sys; print(sys.executable)"],
-    install: "install Python 3.9 or later (Debian: apt install python3)",
+    install: "install Python 3.8 or later (Debian: apt install python3)",
 };
 
 pub(super) fn register(registry: &mut Registry) {

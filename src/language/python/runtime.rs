@@ -17,15 +17,15 @@ use crate::value::{Value, wire};
 pub type Module = (&'static str, &'static str);
 
 pub const DRIVER: &[Module] = &[
-    ("__init__.py", include_str!("driver/__init__.py")),
-    ("__main__.py", include_str!("driver/__main__.py")),
-    ("call.py", include_str!("driver/call.py")),
-    ("load.py", include_str!("driver/load.py")),
-    ("program.py", include_str!("driver/program.py")),
-    ("reply.py", include_str!("driver/reply.py")),
-    ("script.py", include_str!("driver/script.py")),
-    ("seeding.py", include_str!("driver/seeding.py")),
-    ("wire.py", include_str!("driver/wire.py")),
+    ("__init__.py", include_str!("_runtests/__init__.py")),
+    ("__main__.py", include_str!("_runtests/__main__.py")),
+    ("call.py", include_str!("_runtests/call.py")),
+    ("load.py", include_str!("_runtests/load.py")),
+    ("program.py", include_str!("_runtests/program.py")),
+    ("reply.py", include_str!("_runtests/reply.py")),
+    ("script.py", include_str!("_runtests/script.py")),
+    ("seeding.py", include_str!("_runtests/seeding.py")),
+    ("wire.py", include_str!("_runtests/wire.py")),
 ];
 
 /// What the driver is to do: calls to functions of its modules, in order.

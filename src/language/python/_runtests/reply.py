@@ -25,6 +25,10 @@ notes: list[str] = []
 _job_process = 0
 
 
+def relative(path: str) -> str:
+    return path[len(WORK) :] if path.startswith(WORK) else path
+
+
 def begin() -> None:
     global _job_process
     _job_process = getpid()
@@ -69,7 +73,7 @@ def frames(error: BaseException) -> list[tuple[CodeType, int]]:
     found, trace = [], error.__traceback__
     while trace:
         code = trace.tb_frame.f_code
-        if not code.co_filename.removeprefix(WORK).startswith(("/", "<")):
+        if not relative(code.co_filename).startswith(("/", "<")):
             found.append((code, trace.tb_lineno))
         trace = trace.tb_next
     return found
@@ -85,7 +89,7 @@ def describe(error: BaseException) -> str:
     if isinstance(error, SystemExit):
         lines = [f"the code exited, with {wire.show(error.code or 0)[:200]}"]
     elif isinstance(error, SyntaxError) and error.filename:
-        file = error.filename.removeprefix(WORK)
+        file = relative(error.filename)
         lines = [f"{file}, line {error.lineno}: {type(error).__name__}: {error.msg}"]
         if error.text:
             text = error.text.rstrip().split("\n")[0]
@@ -93,7 +97,7 @@ def describe(error: BaseException) -> str:
             lines += ["    " + text[indent:][:200], "    " + "^".rjust(min((error.offset or 1) - indent, 200))]
     # A runaway recursion repeats a few lines a thousand times.
     for code, line in list(dict.fromkeys(frames(error)))[-MAX_FRAMES:]:
-        file = code.co_filename.removeprefix(WORK)
+        file = relative(code.co_filename)
         inside = "" if code.co_name == "<module>" else f", in {code.co_name}"
         lines.append(f"  {file}, line {line}{inside}: {_source_line(file, line)}")
     return "\n".join(lines)

@@ -69,9 +69,9 @@ def modules(provided: list[str], paths: list[str], forgiving: bool) -> None:
             staff.update(_load(path, forgiving=False))
         except BaseException as error:
             # A module that imports the student's code fails when that does.
-            theirs = any(code.co_filename.removeprefix(reply.WORK) in paths for code, _ in reply.frames(error))
+            theirs = any(reply.relative(code.co_filename) in paths for code, _ in reply.frames(error))
             named = getattr(error, "filename", None) or getattr(error, "path", None) or ""
-            if theirs or named.removeprefix(reply.WORK) in paths:
+            if theirs or reply.relative(named) in paths:
                 reply.fail(error)
             reply.send("suite", f"the module {path} does not load: {reply.describe(error)}")
     for path in paths:
@@ -127,7 +127,7 @@ def _run_each(tree: Any, whole: CodeType, names: dict[str, Any]) -> None:
                 reply.notes.append(f"{where} failed while loading, and was skipped: {what}")
     # `exit()` closes it, and the cases still have input to read.
     if getattr(sys.stdin, "closed", False):
-        sys.stdin = open(0, encoding="utf-8", errors="surrogateescape", closefd=False)  # noqa: SIM115
+        sys.stdin = open(0, encoding="utf-8", errors="surrogateescape", closefd=False)
 
 
 def modules_unheard(provided: list[str], paths: list[str], forgiving: bool) -> None:
