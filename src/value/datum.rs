@@ -62,7 +62,7 @@ fn compound(datum: &Datum, items: &[Datum], depth: usize) -> Result<Value, Probl
                 let Some([key, item]) = entry.list() else {
                     return Err(entry.problem("an entry of a map is (KEY VALUE)"));
                 };
-                let read = value(key, depth)?;
+                let read = frozen(value(key, depth)?);
                 if !keys.insert(wire::encode([&read])) {
                     return Err(key.problem("this key is in the map twice"));
                 }
@@ -72,11 +72,21 @@ fn compound(datum: &Datum, items: &[Datum], depth: usize) -> Result<Value, Probl
         }
         (Some("list"), [_, rest @ ..]) => each(rest).map(Value::List),
         (Some("tuple"), [_, rest @ ..]) => each(rest).map(Value::Tuple),
-        (Some("set"), [_, rest @ ..]) => each(rest).map(Value::Set),
+        (Some("set"), [_, rest @ ..]) => {
+            each(rest).map(|items: Vec<_>| Value::Set(items.into_iter().map(frozen).collect()))
+        }
         (Some("raises"), _) => Err(datum
             .problem("this is not a value")
             .help("write (raises), alone, in place of a case's result")),
         _ => each(items).map(Value::List),
+    }
+}
+
+/// A list becomes a tuple as a key or in a set, since Python allows only that there.
+fn frozen(value: Value) -> Value {
+    match value {
+        Value::List(items) | Value::Tuple(items) => Value::Tuple(items.into_iter().map(frozen).collect()),
+        other => other,
     }
 }
 

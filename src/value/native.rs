@@ -168,12 +168,13 @@ fn scalar(words: &[&str]) -> Option<Type> {
             "long" | "int64" | "uint" | "uint32" | "uint64" | "i64" | "u32" | "u64" | "isize" | "usize"
             | "int64_t" | "uint32_t" | "uint64_t" | "size_t" | "ssize_t" | "word" => Type::Long,
             "bigint" | "biginteger" | "i128" | "u128" => Type::BigInt,
-            "float" | "double" | "number" | "float32" | "float64" | "f32" | "f64" => Type::Float,
+            "float" | "double" | "float32" | "float64" | "f32" | "f64" => Type::Float,
             "bool" | "boolean" | "_bool" => Type::Bool,
             "char" | "character" | "rune" => Type::Char,
             "string" | "str" | "string_view" => Type::String,
             "void" | "none" | "null" | "undefined" => Type::Void,
-            "any" | "unknown" => Type::Any,
+            // As a float, JavaScript's `number` would have its integers compared with a tolerance.
+            "any" | "unknown" | "number" => Type::Any,
             _ => return None,
         },
     })

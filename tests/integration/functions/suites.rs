@@ -30,6 +30,7 @@ fn both_files_say_all_that_they_can() {
                 "in/ss/cases.ss",
                 "(case (1/2 .25) 1/4) (case (1 \"a\") (raises)) (case (#\\a) \"a\" (function same))\n\
                  (case ((map (1 null) (2 (#t false)))) (map (2 (true #f)) (1 null)) (function same))\n\
+                 (case ((map ((1 2) (set (3))))) (map ((1 2) (set (3)))) (function same))\n\
                  (case ((2 1)) (1 2) (function order) (in-place #t))",
             ),
             ("in/keys/cases.ss", "(case () (map (\"1\" 2)) (function count))"),
