@@ -62,11 +62,16 @@ pub struct Jdk {
     driver: Prebuilt,
 }
 
+/// Another program of the same JDK. Links on PATH may each lead to a different one.
+fn sibling(toolchain: &Toolchain, name: &str) -> String {
+    let javac = toolchain.program.canonicalize().unwrap_or_else(|_| toolchain.program.clone());
+    javac.with_file_name(name).to_string_lossy().into_owned()
+}
+
 fn command(toolchain: &Toolchain, program: &str, arguments: &[&str]) -> Vec<String> {
-    let program = toolchain.program.with_file_name(program).to_string_lossy().into_owned();
-    let for_jvm = if program.ends_with("java") { "" } else { "-J" };
+    let for_jvm = if program == "java" { "" } else { "-J" };
     let flags = FLAGS.iter().chain(&["-XX:TieredStopAtLevel=1"]).map(|flag| format!("{for_jvm}{flag}"));
-    [program].into_iter().chain(flags).chain(arguments.iter().map(|text| text.to_string())).collect()
+    [sibling(toolchain, program)].into_iter().chain(flags).chain(arguments.iter().map(|text| text.to_string())).collect()
 }
 
 impl Jdk {
@@ -102,7 +107,7 @@ impl Jdk {
 
     /// A job that runs the driver with more flags for the JVM, and these arguments.
     pub fn job(&self, run: &Run, flags: Vec<String>, arguments: Vec<String>, libraries: &Libraries) -> Job {
-        let mut command = vec![self.toolchain.program.with_file_name("java").to_string_lossy().into_owned()];
+        let mut command = vec![sibling(&self.toolchain, "java")];
         command.extend(FLAGS.map(String::from));
         command.extend(flags);
         command.push(format!("-Djava.io.tmpdir={}", Area::Tmp.dir()));
