@@ -94,7 +94,7 @@ fn damaged(name: &str, error: ZipError) -> Stop {
         {
             Stop::System(error)
         }
-        ZipError::UnsupportedArchive(why) => Stop::Refused(format!("{name} cannot be opened: {why}")),
-        error => Stop::Refused(format!("{name} is corrupt, or is not a zip: {error}")),
+        ZipError::UnsupportedArchive(why) => Stop::Corrupt(format!("{name} cannot be opened: {why}")),
+        error => Stop::Corrupt(format!("{name} is corrupt, or is not a zip: {error}")),
     }
 }

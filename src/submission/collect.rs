@@ -24,8 +24,10 @@ const MAX_NOTES: usize = 20;
 /// Why a submission could not be read.
 #[derive(Debug)]
 pub enum Stop {
-    /// It is corrupt or past a limit.
+    /// It is past a limit, or of a kind that is not read.
     Refused(String),
+    /// An archive is damaged.
+    Corrupt(String),
     /// The machine failed.
     System(io::Error),
 }
@@ -61,7 +63,7 @@ impl Collector {
         let mut collector = Self::default();
         let submission = match fill(&mut collector).and_then(|()| collector.open_zips()) {
             Ok(()) => collector.finish(),
-            Err(Stop::Refused(cause)) => {
+            Err(Stop::Refused(cause) | Stop::Corrupt(cause)) => {
                 Submission { notes: vec![cause.clone()], refusal: Some(cause), ..Submission::default() }
             }
             Err(Stop::System(error)) => return Err(error),
@@ -241,7 +243,7 @@ impl Collector {
                 self.tree.overlay(&inner.tree);
                 self.links.extend(inner.links);
             }
-            Err(Stop::Refused(cause)) => self.note(format!("{} was not opened: {cause}", brief(path))),
+            Err(Stop::Refused(cause) | Stop::Corrupt(cause)) => self.note(format!("{} was not opened: {cause}", brief(path))),
             Err(fault) => return Err(fault),
         }
         Ok(())

@@ -112,8 +112,12 @@ impl Source {
             }
             Self::Zip { zip, entries, .. } => {
                 let mut zip = locked(zip);
-                within(entries, path)
-                    .try_for_each(|(below, (index, _))| zip.copy(index, &place.join(below), to))
+                let mut entries = within(entries, path);
+                match entries.try_for_each(|(below, (index, _))| zip.copy(index, &place.join(below), to)) {
+                    // The download is not of the student's making, so its damage is not their zero.
+                    Err(Stop::Corrupt(cause)) => Err(io::Error::other(cause).into()),
+                    copied => copied,
+                }
             }
         }
     }
@@ -155,7 +159,7 @@ fn locked(zip: &Mutex<Zip>) -> MutexGuard<'_, Zip> {
 
 fn stopped(stop: Stop) -> Error {
     match stop {
-        Stop::Refused(cause) => Error::Usage(cause),
+        Stop::Refused(cause) | Stop::Corrupt(cause) => Error::Usage(cause),
         Stop::System(error) => Error::System(error),
     }
 }
