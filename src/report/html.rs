@@ -16,7 +16,7 @@ pub fn write(record: &Record, verbosity: u8, out: &mut dyn Write) -> io::Result<
     let (mut explainer, mut told) = (Explainer::new(verbosity), Told::default());
     let mut questions = Vec::new();
     for (question, tests) in wording::by_question(record) {
-        let tests = tests.iter().map(|test| {
+        let entries = tests.iter().map(|test| {
             json!({
                 "id": test.id,
                 "desc": wording::own_desc(test, question),
@@ -30,8 +30,8 @@ pub fn write(record: &Record, verbosity: u8, out: &mut dyn Write) -> io::Result<
         questions.push(json!({
             "id": question.id,
             "desc": question.desc,
-            "marks": out_of(Some(&question.earned), &question.possible),
-            "tests": tests.collect::<Vec<_>>(),
+            "marks": wording::question_marks(question, tests),
+            "tests": entries.collect::<Vec<_>>(),
         }));
     }
     let page = json!({

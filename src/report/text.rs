@@ -35,7 +35,7 @@ fn questions(record: &Record, options: &Options, out: &mut dyn WriteColor) -> io
     let (mut explainer, mut told) = (Explainer::new(options.verbosity), Told::default());
     let listed = |test: &&TestRecord| options.verbosity >= 2 || test.status != Status::Passed;
     for (question, tests) in wording::by_question(record) {
-        let marks = out_of(Some(&question.earned), &question.possible);
+        let marks = wording::question_marks(question, tests);
         paint(
             out,
             ColorSpec::new().set_bold(true),

@@ -10,6 +10,12 @@ pub fn out_of(earned: Option<&Exact>, possible: &Exact) -> String {
     format!("{earned}/{}", mark::show(possible))
 }
 
+/// A question's marks. One that has no marked test must not read as a zero.
+pub fn question_marks(question: &Question, tests: &[TestRecord]) -> String {
+    let known = tests.iter().any(|test| test.earned.is_some());
+    out_of(known.then_some(&question.earned), &question.possible)
+}
+
 /// `1 test` or `2 tests`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -65,3 +65,24 @@ fn files_are_kept_and_printed() {
     sheet(&place).exits(3).says(&["1/1   Total Mark", "    mine\n", "[not text: 1 bytes]", "broken"]);
     assert_eq!(place.read("sub/a.txt"), "mine\n");
 }
+
+#[test]
+fn a_custom_language_keeps_its_files_before_the_assignment_does() {
+    if !have("racket") {
+        return;
+    }
+    let definitions = "#lang racket/base
+(provide initialize parse-option interpret-file run-test)
+(define (initialize table) (void))
+(define (parse-option table key . values) 'not-handled)
+(define (interpret-file table file) 'not-handled)
+(define (run-test table) (values 100 \"\"))";
+    let place = echoing(&[
+        ("a1/in/options.ss", "(language easy)"),
+        ("a1/in/t/options.ss", ""),
+        ("a1/languages/easy/definitions.ss", definitions),
+        ("a1/languages/easy/computeMarks-postprocess", "#!/bin/sh\necho first > f; keepFile f 1\n"),
+        ("a1/computeMarks-postprocess", "#!/bin/sh\necho \"$student $te\" > g; keepFile g 1\n"),
+    ]);
+    sheet(&place).exits(0).says(&["    first\n\n===== g =====\n    sub 1\n"]);
+}
