@@ -70,6 +70,8 @@ impl Family {
             let alive: Vec<Pid> =
                 found.iter().filter(|process| !process.is_dead()).map(|process| process.pid).collect();
             if alive.is_empty() && seen == last_seen {
+                // One that died since the last reaping would have its CPU time charged to the next job.
+                self.reap();
                 break;
             }
             alive.iter().for_each(|pid| sys::signal(*pid, libc::SIGKILL));
