@@ -84,7 +84,8 @@ impl Tree {
             !matches!(entry.file_name().to_str(), Some(".git" | "__pycache__" | "__MACOSX"))
         }) {
             // An editor's lock is a link that leads nowhere.
-            let names_litter = |path: &Path| path.file_name().is_some_and(|name| is_litter(&name.to_string_lossy()));
+            let names_litter =
+                |path: &Path| path.file_name().is_some_and(|name| is_litter(&name.to_string_lossy()));
             if entry.as_ref().is_err_and(|error| error.path().is_some_and(names_litter)) {
                 continue;
             }

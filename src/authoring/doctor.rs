@@ -46,7 +46,7 @@ pub fn protections(sandbox: &Sandbox) -> Vec<Finding> {
         Ok(Method::Landlock(version)) => (
             format!(
                 "Landlock (version {version}) and seccomp, since user namespaces are refused here\n\
-                 programs must use $TMPDIR, not /tmp, and cannot use shared memory"
+                 programs that name their own temporary files must use $TMPDIR, not /tmp"
             ),
             "no socket can be made",
         ),

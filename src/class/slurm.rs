@@ -62,7 +62,8 @@ pub fn run(results: &Results, shards: usize, cpus: Option<usize>, tell: &dyn Fn(
         }
     }
     let (lost, logs) = (count(lost.len(), "shard"), logs.display());
-    Err(io::Error::other(format!("{lost} did not finish in {MAX_ROUNDS} tries: see the logs in {logs}")).into())
+    Err(io::Error::other(format!("{lost} did not finish in {MAX_ROUNDS} tries: see the logs in {logs}"))
+        .into())
 }
 
 fn script(shards: usize) -> io::Result<Vec<u8>> {

@@ -243,7 +243,9 @@ impl Collector {
                 self.tree.overlay(&inner.tree);
                 self.links.extend(inner.links);
             }
-            Err(Stop::Refused(cause) | Stop::Corrupt(cause)) => self.note(format!("{} was not opened: {cause}", brief(path))),
+            Err(Stop::Refused(cause) | Stop::Corrupt(cause)) => {
+                self.note(format!("{} was not opened: {cause}", brief(path)))
+            }
             Err(fault) => return Err(fault),
         }
         Ok(())

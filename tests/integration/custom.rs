@@ -24,7 +24,8 @@ const DEFINITIONS: &str = r#"#lang racket/base
 (define (run-test table) ((hash-ref table 'test) table))
 "#;
 
-const SHARED: (&str, &str) = ("languages/shared.rkt", "#lang racket/base (provide greeting) (define greeting \"hi\")");
+const SHARED: (&str, &str) =
+    ("languages/shared.rkt", "#lang racket/base (provide greeting) (define greeting \"hi\")");
 
 #[test]
 fn run_test_gives_the_mark() {
@@ -44,14 +45,29 @@ fn run_test_gives_the_mark() {
         ("tags/a", &format!("(tag 1) {tags}"), "passed", "((1))"),
         ("tags/b", &format!("(tag 2) (tag 1) {tags}"), "passed", "((1) (2))"),
         ("keys", keys, "passed", "(3/2 \"d\" 1 99 1)"),
-        ("worth", "(now (begin (hash-set! table current-value 5) 'handled)) (do (values 100 \"\"))", "passed", ""),
+        (
+            "worth",
+            "(now (begin (hash-set! table current-value 5) 'handled)) (do (values 100 \"\"))",
+            "passed",
+            "",
+        ),
         ("file", "(do (values 100 (file->string (hash-ref table 'key))))", "passed", "top"),
         ("deeper", "(do (values 100 (file->string (hash-ref table 'key))))", "passed", "leaf"),
-        ("student", "(do (values 100 (file->string (build-path (hash-ref table submission-directory) \"essay\"))))", "passed", "words"),
+        (
+            "student",
+            "(do (values 100 (file->string (build-path (hash-ref table submission-directory) \"essay\"))))",
+            "passed",
+            "words",
+        ),
         ("hidden", peek, "passed", ""),
         ("outside", &outside, "passed", ""),
         ("defer", "(do (values 'defer \"look at it\"))", "deferred", "look at it"),
-        ("output", "(do (begin (cond-print 0 \"aside\") (display (read-line)) (values 'defer \"\")))", "passed", ""),
+        (
+            "output",
+            "(do (begin (cond-print 0 \"aside\") (display (read-line)) (values 'defer \"\")))",
+            "passed",
+            "",
+        ),
         ("spin", "(do (let loop () (loop)))", "timeout", ""),
         ("range", "(do (values 101 \"\"))", "suite", "definitions.ss: run-test returned 101"),
         ("nan", "(do (values +nan.0 \"\"))", "suite", "definitions.ss"),
@@ -107,7 +123,10 @@ fn broken_definitions_are_named() {
         return;
     }
     for (definitions, phrase) in [
-        ("#lang scheme\n(provide initialize)\n(define (initialize t) t)", "parse-option, interpret-file, run-test"),
+        (
+            "#lang scheme\n(provide initialize)\n(define (initialize t) t)",
+            "parse-option, interpret-file, run-test",
+        ),
         ("#lang racket/base\n(define (f)", "definitions.ss:2"),
         ("#lang racket/base\n(exit 0)", "exit"),
     ] {

@@ -76,7 +76,12 @@ fn loadcode_finds_what_was_meant() {
         ("a.py", "src/a.py", "", "src/a.py=a.py"),
         ("q1/a.py", "q1/a.py", "", "q1/a.py=q1/a.py"),
         ("q1/a.py", "q2/a.py", "", "q2/a.py was not handed in\nthe submission has a.py"),
-        ("q1/a.py, notes.txt", "q2/a.py", "", "q2/a.py was not handed in\nthe submission has notes.txt, q1/a.py"),
+        (
+            "q1/a.py, notes.txt",
+            "q2/a.py",
+            "",
+            "q2/a.py was not handed in\nthe submission has notes.txt, q1/a.py",
+        ),
         ("cafe\u{301}.py", "caf\u{e9}.py", "", "caf\u{e9}.py=cafe\u{301}.py"),
         ("b.c, A.C, old/c.c", "*.c", "", "A.c=A.C b.c=b.c"),
         ("w/b.c, w/a.c, read.me", "*.c", "main.c", "a.c=w/a.c b.c=w/b.c main.c=provided"),
@@ -107,8 +112,14 @@ fn without_loadcode_a_lone_folder_is_a_wrapper_unless_it_is_structure() {
     assert_eq!(laid_out(&[("src/Makefile", ""), ("src/a.c", "")]), "Makefile a.c");
     assert_eq!(laid_out(&[("a1/src/a.c", "")]), "a.c src/a.c");
     assert_eq!(laid_out(&[("shapes/__init__.py", "")]), "__init__.py shapes/__init__.py");
-    assert_eq!(laid_out(&[("a.c", "#include \"box.h\""), ("Box-1.H", ""), ("day-1.txt", "")]), "a.c box.h day-1.txt");
-    assert_eq!(laid_out(&[("a1/Makefile", ""), ("a1/a.c", ""), ("report.pdf", "")]), "Makefile a.c report.pdf");
+    assert_eq!(
+        laid_out(&[("a.c", "#include \"box.h\""), ("Box-1.H", ""), ("day-1.txt", "")]),
+        "a.c box.h day-1.txt"
+    );
+    assert_eq!(
+        laid_out(&[("a1/Makefile", ""), ("a1/a.c", ""), ("report.pdf", "")]),
+        "Makefile a.c report.pdf"
+    );
 }
 
 #[test]
@@ -118,15 +129,27 @@ fn repaired_helpers_import_and_each_repair_is_noted() {
     }
     let suite = [("in/options.ss", "(language python) (loadcode \"a.py\")"), ("in/t/output", "6\n")];
     let main = "import one, two\nfrom three import C\nprint(one.A + two.B + C)";
-    let files = [("w/A-1.py", main), ("w/one-3.py", "A = 1"), ("w/Two.py", "B = 2"), ("w/three.py", "C = 3"), ("r.pdf", "")];
+    let files = [
+        ("w/A-1.py", main),
+        ("w/one-3.py", "A = 1"),
+        ("w/Two.py", "B = 2"),
+        ("w/three.py", "C = 3"),
+        ("r.pdf", ""),
+    ];
     let notes = mark(&suite, &files).are(&[("t", "passed")]).record["notes"].to_string();
     assert!(["A-1.py", "one-3.py", "Two.py"].iter().all(|name| notes.contains(name)), "{notes}");
 }
 
 #[test]
 fn zips_from_windows_and_macos_open_alike() {
-    let windows = open_zip(zipped(&[("a1\\", ""), ("a1\\a.py", ""), ("a1\\lib\\b.py", ""), ("a1\\Thumbs.db", "")]));
-    let macos = open_zip(zipped(&[("a1/a.py", ""), ("a1/lib/b.py", ""), ("__MACOSX/a1/._a.py", ""), ("a1/.DS_Store", "")]));
+    let windows =
+        open_zip(zipped(&[("a1\\", ""), ("a1\\a.py", ""), ("a1\\lib\\b.py", ""), ("a1\\Thumbs.db", "")]));
+    let macos = open_zip(zipped(&[
+        ("a1/a.py", ""),
+        ("a1/lib/b.py", ""),
+        ("__MACOSX/a1/._a.py", ""),
+        ("a1/.DS_Store", ""),
+    ]));
     let twice = open_zip(zipped(&[("inner.zip", zipped(&[("a.py", ""), ("lib/b.py", "")]))]));
     for submission in [windows, macos, twice] {
         assert_eq!((names(&submission.tree), &*submission.name), (vec!["a.py", "lib/b.py"], "work"));

@@ -26,7 +26,8 @@ const SHARED: [Source; 3] = [
 pub fn find(name: &str, assignment: &Assignment) -> Option<Result<Arc<dyn Language>, Problem>> {
     let files = assignment.language_dirs.iter().filter_map(|dir| directory(dir, name)).find_map(|dir| {
         let spellings = ["definitions.ss", "definitions.rkt"].map(|file| dir.join(file));
-        Some(spellings.into_iter().filter(|file| file.is_file()).collect::<Vec<_>>()).filter(|found| !found.is_empty())
+        Some(spellings.into_iter().filter(|file| file.is_file()).collect::<Vec<_>>())
+            .filter(|found| !found.is_empty())
     })?;
     if files.len() > 1 {
         let problem = Problem::at(&files[1], "this language has both definitions.ss and definitions.rkt");
@@ -85,7 +86,9 @@ impl Custom {
             Err(problem) => return Handling::BadValue(vec![problem.clone()]),
             Ok(Some("handled") | None) => return Handling::Handled,
             Ok(Some("not-handled")) => return Handling::NotHandled,
-            Ok(Some("bad-value")) => (format!("bad value for {what}"), format!("{name} in {file} refused it")),
+            Ok(Some("bad-value")) => {
+                (format!("bad value for {what}"), format!("{name} in {file} refused it"))
+            }
             Ok(Some(other)) => (
                 format!("{name} in {file} returned {other} for {what}"),
                 "it must return handled-marker, unhandled-marker or bad-value-marker".into(),

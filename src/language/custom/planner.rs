@@ -34,7 +34,12 @@ impl Planner {
 
     /// Makes a call that is about `place`, and returns its answer and the base's keys afterwards.
     /// Once the process is lost, the answer is none, and a directory that selects the language fails.
-    pub fn call(&mut self, state: &State, step: &Arc<Step>, place: &Place) -> Result<Option<(String, Value)>, Problem> {
+    pub fn call(
+        &mut self,
+        state: &State,
+        step: &Arc<Step>,
+        place: &Place,
+    ) -> Result<Option<(String, Value)>, Problem> {
         if let Some(problem) = &self.broken {
             return if step.name == "initialize" { Err(problem.clone()) } else { Ok(None) };
         }
@@ -42,7 +47,8 @@ impl Planner {
         let process = match &mut self.process {
             Some(process) => process,
             None => {
-                let process = self.start(state, patience).inspect_err(|problem| self.broken = Some(problem.clone()))?;
+                let process =
+                    self.start(state, patience).inspect_err(|problem| self.broken = Some(problem.clone()))?;
                 self.process.insert(process)
             }
         };
@@ -105,7 +111,9 @@ fn error_in(reply: &[Value]) -> &str {
 
 fn write_drivers() -> io::Result<tempfile::TempDir> {
     let dir = tempfile::Builder::new().prefix("runtests-").tempdir()?;
-    for (name, text) in SERVER.into_iter().chain(SHARED).chain([("plan.rkt", include_str!("driver/plan.rkt"))]) {
+    for (name, text) in
+        SERVER.into_iter().chain(SHARED).chain([("plan.rkt", include_str!("driver/plan.rkt"))])
+    {
         let path = dir.path().join(name);
         std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
         std::fs::write(path, text)?;
@@ -124,7 +132,9 @@ impl Process {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let mut stdout = child.stdout.take().map(BufReader::new).ok_or(io::ErrorKind::BrokenPipe)?;
         let (sender, replies) = mpsc::channel();
-        std::thread::spawn(move || std::iter::from_fn(|| read_reply(&mut stdout)).try_for_each(|reply| sender.send(reply)));
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| read_reply(&mut stdout)).try_for_each(|reply| sender.send(reply))
+        });
         Ok(Self { child, replies })
     }
 

@@ -86,7 +86,9 @@ pub fn settings(state: &State) -> Value {
 
 /// Takes up any change that the language made to the base's keys, if the option could have made it.
 pub fn adopt_settings(state: &mut State, table: &Value) {
-    let Some([_, value, desc, timeout, memory]) = table.items().filter(|_| *table != settings(state)) else { return };
+    let Some([_, value, desc, timeout, memory]) = table.items().filter(|_| *table != settings(state)) else {
+        return;
+    };
     let settings = state.settings_mut();
     let exact = match value {
         Value::Fraction(fraction) => Some((**fraction).clone()),

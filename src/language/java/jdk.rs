@@ -71,7 +71,11 @@ fn sibling(toolchain: &Toolchain, name: &str) -> String {
 fn command(toolchain: &Toolchain, program: &str, arguments: &[&str]) -> Vec<String> {
     let for_jvm = if program == "java" { "" } else { "-J" };
     let flags = FLAGS.iter().chain(&["-XX:TieredStopAtLevel=1"]).map(|flag| format!("{for_jvm}{flag}"));
-    [sibling(toolchain, program)].into_iter().chain(flags).chain(arguments.iter().map(|text| text.to_string())).collect()
+    [sibling(toolchain, program)]
+        .into_iter()
+        .chain(flags)
+        .chain(arguments.iter().map(|text| text.to_string()))
+        .collect()
 }
 
 impl Jdk {

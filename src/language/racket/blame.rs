@@ -15,7 +15,13 @@ use crate::sandbox::Start;
 use crate::value::wire;
 
 /// What is wrong with loading `modules` and then with `text`, the named `part` of a script.
-fn probe(run: &mut Run, level: Level, modules: &[PathBuf], part: &str, text: &str) -> Result<Option<CaseResult>, Stop> {
+fn probe(
+    run: &mut Run,
+    level: Level,
+    modules: &[PathBuf],
+    part: &str,
+    text: &str,
+) -> Result<Option<CaseResult>, Stop> {
     let alone = stage::compiled_alone(run, level, modules)?;
     let mut job = run.bare_job(Start::Fork(alone.server.clone()), None);
     job.limits = run.limits();
@@ -33,7 +39,9 @@ fn probe(run: &mut Run, level: Level, modules: &[PathBuf], part: &str, text: &st
         Ok(match Reply::read(&outcome.result) {
             _ if loaded.failure.is_some() => own_failure(&loaded),
             Ok(reply) if reply.tag == "fine" => None,
-            Ok(reply) => Some(CaseResult::failed(Reason::RuntimeError, reply.value.as_str().unwrap_or_default())),
+            Ok(reply) => {
+                Some(CaseResult::failed(Reason::RuntimeError, reply.value.as_str().unwrap_or_default()))
+            }
             Err(_) => Some(unanswered(&outcome)),
         })
     })
@@ -69,12 +77,15 @@ pub fn for_part(
     let found = probe(run, level, &run.settings().modules, part, text)?;
     // An `expected` may rely on what `result` did, so only the very same failure counts.
     let same = |found: &CaseResult| {
-        part != "expected" || found.message == failure.message || (found.limit.is_some() && failure.limit.is_some())
+        part != "expected"
+            || found.message == failure.message
+            || (found.limit.is_some() && failure.limit.is_some())
     };
     Ok(match found.filter(same) {
-        Some(found) => {
-            CaseResult::failed(Reason::Suite, format!("{}: `{part}` is broken: {}", file.display(), found.message))
-        }
+        Some(found) => CaseResult::failed(
+            Reason::Suite,
+            format!("{}: `{part}` is broken: {}", file.display(), found.message),
+        ),
         None => failure,
     })
 }

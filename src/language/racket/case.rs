@@ -116,7 +116,13 @@ struct History {
 
 /// Runs the next case of a sequence. If the process that ran the earlier ones is gone, as it is
 /// after a timeout, those that finished are run again first, so that a bad case costs only itself.
-fn ask(run: &mut Run, sequence: &str, server: &Arc<Server>, job: &mut Job, growth: u64) -> Result<Outcome, Stop> {
+fn ask(
+    run: &mut Run,
+    sequence: &str,
+    server: &Arc<Server>,
+    job: &mut Job,
+    growth: u64,
+) -> Result<Outcome, Stop> {
     let history: Arc<Mutex<History>> = run.attempt.memo.get(sequence, Arc::default);
     let mut history = history.lock().unwrap_or_else(PoisonError::into_inner);
     let mut process = run.cells.start(server)?;

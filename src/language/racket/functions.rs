@@ -19,7 +19,10 @@ const RACKET: Notation = Notation {
     set: ["(set ", ")"],
     map: ["(hash ", ")"],
     entry: ["", " ", ""],
-    special: |value| scalar(value).or_else(|| quoted(value).filter(|_| value.items().is_some()).map(|text| format!("'{text}"))),
+    special: |value| {
+        scalar(value)
+            .or_else(|| quoted(value).filter(|_| value.items().is_some()).map(|text| format!("'{text}")))
+    },
 };
 
 const TEACHING: Notation = Notation { booleans: ["#false", "#true"], special: scalar, ..RACKET };
@@ -49,7 +52,9 @@ fn scalar(value: &Value) -> Option<String> {
         Value::Char(other) if other.is_control() => format!("#\\u{:04X}", u32::from(*other)),
         Value::Char(other) => format!("#\\{other}"),
         Value::Float(number) if number.is_nan() => "+nan.0".into(),
-        Value::Float(number) if number.is_infinite() => if *number > 0.0 { "+inf.0" } else { "-inf.0" }.into(),
+        Value::Float(number) if number.is_infinite() => {
+            if *number > 0.0 { "+inf.0" } else { "-inf.0" }.into()
+        }
         Value::Map(entries) if entries.is_empty() => "(hash)".into(),
         _ if value.items()?.is_empty() => "'()".into(),
         _ => return None,
@@ -121,8 +126,12 @@ impl Functions for Level {
     }
 
     fn is_identifier(&self, name: &str) -> bool {
-        let is_delimiter = |character: char| character.is_whitespace() || "()[]{}\",'`;|\\".contains(character);
-        !name.is_empty() && !name.starts_with('#') && !name.contains(is_delimiter) && Value::number(name).is_none()
+        let is_delimiter =
+            |character: char| character.is_whitespace() || "()[]{}\",'`;|\\".contains(character);
+        !name.is_empty()
+            && !name.starts_with('#')
+            && !name.contains(is_delimiter)
+            && Value::number(name).is_none()
     }
 }
 
@@ -134,7 +143,9 @@ fn with_none(value: Value, ty: &Type, from: &Value, to: &Value) -> Value {
         (value, Type::Option(inner)) if matches!(**inner, Type::Bool | Type::Any) => value,
         (value, Type::Option(_)) if value == *from => to.clone(),
         (value, Type::Option(inner)) => inside(value, inner),
-        (Value::List(items), Type::List(item)) => Value::List(items.into_iter().map(|one| inside(one, item)).collect()),
+        (Value::List(items), Type::List(item)) => {
+            Value::List(items.into_iter().map(|one| inside(one, item)).collect())
+        }
         (Value::List(items) | Value::Tuple(items), Type::Tuple(parts)) if items.len() == parts.len() => {
             Value::List(items.into_iter().zip(parts).map(|(item, part)| inside(item, part)).collect())
         }
@@ -150,7 +161,8 @@ pub fn run(run: &mut Run, level: Level) -> Result<CaseResult, Stop> {
     let call = Call::of(run)?;
     let (signature, none) = (&call.signature, Value::Bool(false));
     let typed = call.arguments.iter().zip(&signature.parameters);
-    let arguments = typed.map(|(value, parameter)| with_none(value.clone(), &parameter.ty, &Value::Null, &none));
+    let arguments =
+        typed.map(|(value, parameter)| with_none(value.clone(), &parameter.ty, &Value::Null, &none));
     let request = Call { arguments: arguments.collect(), ..call.clone() }.request();
     let Ran { job, mut outcome, notes } = case::run_loaded(run, level, "call", &request)?;
 
@@ -161,7 +173,8 @@ pub fn run(run: &mut Run, level: Level) -> Result<CaseResult, Stop> {
     if checked.contains(&|part| matches!(part, Type::Option(_)))
         && let Ok(reply) = Reply::read(&outcome.result)
     {
-        outcome.result = wire::encode(&[reply.tag.into(), with_none(reply.value, checked, &none, &Value::Null)]);
+        outcome.result =
+            wire::encode(&[reply.tag.into(), with_none(reply.value, checked, &none, &Value::Null)]);
     }
     let result = function::judge(run, &stage::likely_level(run, level)?, &job, &outcome)?;
     Ok(CaseResult { notes, ..result })

@@ -9,7 +9,13 @@ use crate::value::{Value, wire};
 pub const RACKET: Tool = Tool {
     names: &["racket"],
     version_args: &["--version"],
-    locate_args: &["-n", "-l", "racket/base", "-e", "(display (find-executable-path (find-system-path 'exec-file)))"],
+    locate_args: &[
+        "-n",
+        "-l",
+        "racket/base",
+        "-e",
+        "(display (find-executable-path (find-system-path 'exec-file)))",
+    ],
     install: "install Racket, for instance with `apt install racket`",
 };
 
@@ -44,9 +50,18 @@ pub fn job(run: &mut Run, sources: &[Source], arguments: Vec<String>) -> Result<
     let mut build = vec![toolchain.command()];
     build.extend(["-S", ".", "-u", "build.rkt"].map(String::from));
     build.extend(sources.iter().map(|(name, _)| name.to_string()));
-    let sources: Tree =
-        sources.into_iter().chain(sources!["build.rkt"]).map(|(name, text)| (name, File::new(text))).collect();
-    let recipe = Recipe { name: "racket-driver", toolchain: &toolchain, sources, env: Vec::new(), commands: vec![build] };
+    let sources: Tree = sources
+        .into_iter()
+        .chain(sources!["build.rkt"])
+        .map(|(name, text)| (name, File::new(text)))
+        .collect();
+    let recipe = Recipe {
+        name: "racket-driver",
+        toolchain: &toolchain,
+        sources,
+        env: Vec::new(),
+        commands: vec![build],
+    };
     let driver = recipe.get(run)?;
 
     let mut command = vec![toolchain.command()];

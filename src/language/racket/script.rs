@@ -55,7 +55,9 @@ pub fn interpret(state: &mut State, file: &Path) -> Handling {
 
 fn keep_expression(form: &Form, slot: &mut Option<String>) -> Result<(), Problem> {
     match slot.replace(form.one()?.span.text().replace("\r\n", "\n")) {
-        Some(_) => Err(form.name_problem(format!("this test has a second `{}`", form.name)).help("give each its own directory")),
+        Some(_) => Err(form
+            .name_problem(format!("this test has a second `{}`", form.name))
+            .help("give each its own directory")),
         None => Ok(()),
     }
 }
@@ -119,7 +121,8 @@ fn same(expected: &[Value], actual: &[Value], tolerance: Option<f64>) -> bool {
 
 /// Runs a script test.
 pub fn run(run: &mut Run, level: Level) -> Result<CaseResult, Stop> {
-    let script: &Script = run.state.get().ok_or_else(|| Stop::new(Reason::System, "this test has no script"))?;
+    let script: &Script =
+        run.state.get().ok_or_else(|| Stop::new(Reason::System, "this test has no script"))?;
     let settings = run.settings();
     let equal = settings.equal.as_ref().map(|equal| equal.span.text());
     let optional = |text: Option<&str>| text.map_or(false.into(), Value::from);
@@ -163,7 +166,11 @@ fn verdict(
         _ => blame::for_part(run, level, &script.file, [part, text], steps.failure(outcome)),
     };
     let Some(actual) = &steps.result else {
-        return if tag == Some("syntax") { blame("result", &script.result) } else { Ok(steps.failure(outcome)) };
+        return if tag == Some("syntax") {
+            blame("result", &script.result)
+        } else {
+            Ok(steps.failure(outcome))
+        };
     };
     let Some(expected) = &steps.expected else {
         return blame("expected", script.expected.as_deref().unwrap_or_default());
@@ -187,7 +194,9 @@ fn verdict(
     }
     Ok(match judge::ending(outcome, None) {
         Some(failure) => failure,
-        None if is_right => CaseResult { expected: mismatch.expected, actual: mismatch.actual, ..CaseResult::passed() },
+        None if is_right => {
+            CaseResult { expected: mismatch.expected, actual: mismatch.actual, ..CaseResult::passed() }
+        }
         None => mismatch,
     })
 }

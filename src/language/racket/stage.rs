@@ -122,7 +122,10 @@ impl Stage {
     pub fn compile(&self, run: &mut Run) -> Result<&Report, Stop> {
         let stopped = |failure: CaseResult| match failure.reason {
             Some(Reason::System) => failure,
-            _ => CaseResult::failed(Reason::CompileError, format!("the build was stopped: {}", failure.message)),
+            _ => CaseResult::failed(
+                Reason::CompileError,
+                format!("the build was stopped: {}", failure.message),
+            ),
         };
         self.report(run, |outcome| Report::of(&outcome, stopped))
     }
@@ -149,7 +152,10 @@ pub fn likely_level(run: &Run, level: Level) -> Result<Level, Stop> {
     }
     let sources = run.sources()?;
     let first = sources.paths.first().and_then(|path| sources.tree.get(path));
-    Ok(run.attempt.memo.get(&run.settings().loadcode, || first.map_or(level, |file| Level::named_in(&file.bytes))))
+    Ok(run
+        .attempt
+        .memo
+        .get(&run.settings().loadcode, || first.map_or(level, |file| Level::named_in(&file.bytes))))
 }
 
 /// The server that holds the language and what the test `needs`.
@@ -159,14 +165,23 @@ fn language(run: &mut Run, level: Level) -> Result<Arc<Server>, Stop> {
     let stage = run.shared.get(("racket", run.bare_key(), libraries.clone()), || {
         runtime::job(run, &runtime::DRIVER, libraries).map(Stage::new)
     })?;
-    stage.runtime(run, if run.settings().needs.is_empty() { "Racket" } else { "Racket, with what the test needs," })
+    stage.runtime(
+        run,
+        if run.settings().needs.is_empty() { "Racket" } else { "Racket, with what the test needs," },
+    )
 }
 
 fn names<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Value {
     paths.into_iter().map(|path| path.to_string_lossy().into_owned()).collect::<Vec<_>>().into()
 }
 
-fn compile_request(run: &Run, level: Level, files: &[PathBuf], modules: &[PathBuf], load: Load) -> Result<Vec<u8>, Stop> {
+fn compile_request(
+    run: &Run,
+    level: Level,
+    files: &[PathBuf],
+    modules: &[PathBuf],
+    load: Load,
+) -> Result<Vec<u8>, Stop> {
     let staff_trees = run.settings().files.iter().chain([&run.state.assignment.provided]);
     Ok(wire::encode(&[
         if level == Level::Module { false.into() } else { symbol(&level.library()) },
@@ -180,7 +195,8 @@ fn compile_request(run: &Run, level: Level, files: &[PathBuf], modules: &[PathBu
 
 /// Each Racket file that has a BOM, as UTF-8 without it, since Racket reads nothing else.
 fn recoded(tree: &Tree) -> Tree {
-    let is_source = |path: &Path| path.extension().is_some_and(|end| end == "rkt" || end == "ss" || end == "scm");
+    let is_source =
+        |path: &Path| path.extension().is_some_and(|end| end == "rkt" || end == "ss" || end == "scm");
     (tree.files.iter())
         .filter(|(path, file)| is_source(path) && encoding_rs::Encoding::for_bom(&file.bytes).is_some())
         .map(|(path, file)| (path, File::new(&*files::decode(&file.bytes))))

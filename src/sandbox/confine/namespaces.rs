@@ -11,17 +11,14 @@ use rustix::fs::StatVfsMountFlags;
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{self, Signal};
 
-use super::DEVICES;
 use super::user::{self, NOBODY};
+use super::{DEVICES, TMP_NAMES};
 use crate::sandbox::job::{Area, ROOT};
 use crate::sandbox::protocol::View;
 use crate::sandbox::sys::{self, During};
 
 /// Where the machine's own root is while ours is built.
 const OLD_ROOT: &str = "/.old";
-
-/// The other names of [`Area::Tmp`].
-const TMP_NAMES: [&str; 3] = ["/tmp", "/var/tmp", "/dev/shm"];
 
 /// Only a backstop: the keeper stops a job long before it fills this.
 const SCRATCH_OPTIONS: &std::ffi::CStr = c"mode=755,size=4g,nr_inodes=1m";

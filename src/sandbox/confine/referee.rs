@@ -1,5 +1,5 @@
 //! Under Landlock, judges the calls that it has no rule for: changing a file's mode or times, and
-//! on older kernels sending a signal.
+//! on older kernels sending a signal. It also makes the calls that a [`StandIn`] serves.
 //!
 //! A path can change between a check and its use, so the referee opens the file, checks what it
 //! opened, and makes the change itself. A signal's target is a number, so that call may go ahead.
@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{self, AtFlags, Mode, OFlags, Timespec, Timestamps};
 
 use super::seccomp::FCHMODAT2;
+use super::stand_in::StandIn;
 use crate::sandbox::job::Area;
 use crate::sandbox::processes;
 use crate::sandbox::sys::{self, Pid};
@@ -35,6 +36,10 @@ pub fn serve(listener: &OwnedFd, root: &Path) {
         match call.judge(notice.data.nr.into()) {
             Ok(Verdict::Done) => {}
             Ok(Verdict::GoAhead) => answer.flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32,
+            Ok(Verdict::Opened(file, flags)) => match hand_over(listener, notice.id, &file, flags) {
+                Ok(number) => answer.val = number.into(),
+                Err(_) => answer.error = -libc::EMFILE,
+            },
             Err(error) => answer.error = -error.raw_os_error().unwrap_or(libc::EPERM),
         }
         // SAFETY: the pointer is to a local of the type that this request reads.
@@ -42,9 +47,19 @@ pub fn serve(listener: &OwnedFd, root: &Path) {
     }
 }
 
+/// Gives the waiting caller a copy of `file`, and returns its number there.
+fn hand_over(listener: &OwnedFd, id: u64, file: &OwnedFd, flags: OFlags) -> io::Result<i32> {
+    let newfd_flags = (flags & OFlags::CLOEXEC).bits();
+    let copy =
+        libc::seccomp_notif_addfd { id, flags: 0, srcfd: file.as_raw_fd() as u32, newfd: 0, newfd_flags };
+    // SAFETY: the pointer is to a local of the type that this request reads.
+    sys::check(unsafe { libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &copy) })
+}
+
 enum Verdict {
     Done,
     GoAhead,
+    Opened(OwnedFd, OFlags),
 }
 
 struct Call<'a> {
@@ -70,8 +85,45 @@ impl Call<'_> {
             libc::SYS_fchmodat => chmod(&self.open(first, second, 0)?, third),
             FCHMODAT2 => chmod(&self.open(first, second, fourth)?, third),
             libc::SYS_utimensat => self.set_times(&self.open(first, second, fourth)?, third),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_open => self.open_stand_in(first, second, third),
+            libc::SYS_openat => self.open_stand_in(second, third, fourth),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_link => self.link_stand_in(first, second),
+            libc::SYS_linkat => self.link_stand_in(second, fourth),
+            #[cfg(target_arch = "x86_64")]
+            libc::SYS_unlink => self.unlink_stand_in(first),
+            libc::SYS_unlinkat => self.unlink_stand_in(second),
             _ => self.signal(first as Pid),
         }
+    }
+
+    fn path(&self, address: u64) -> io::Result<PathBuf> {
+        let bytes = sys::read_memory(self.caller, address, libc::PATH_MAX as usize)?;
+        Ok(OsStr::from_bytes(bytes.split(|byte| *byte == 0).next().unwrap_or_default()).into())
+    }
+
+    /// A call on any other path may go ahead, whatever the path becomes, since Landlock judges it.
+    fn stand_in(&self, address: u64) -> Option<StandIn> {
+        StandIn::of(&self.path(address).ok()?, self.root)
+    }
+
+    fn open_stand_in(&self, address: u64, flags: u64, mode: u64) -> io::Result<Verdict> {
+        let Some(file) = self.stand_in(address) else { return Ok(Verdict::GoAhead) };
+        let flags = OFlags::from_bits_retain(flags as u32);
+        Ok(Verdict::Opened(file.open(flags, mode as u32)?, flags))
+    }
+
+    fn link_stand_in(&self, old: u64, new: u64) -> io::Result<Verdict> {
+        let Some((old, new)) = self.stand_in(old).zip(self.stand_in(new)) else {
+            return Ok(Verdict::GoAhead);
+        };
+        old.link(&new).map(|()| Verdict::Done)
+    }
+
+    fn unlink_stand_in(&self, address: u64) -> io::Result<Verdict> {
+        let Some(file) = self.stand_in(address) else { return Ok(Verdict::GoAhead) };
+        file.unlink().map(|()| Verdict::Done)
     }
 
     /// Opens what the caller means by a directory and a path, if it lies in an area that is its own.
@@ -83,13 +135,11 @@ impl Call<'_> {
         };
         let mut how = OFlags::PATH | OFlags::CLOEXEC;
         if address != 0 {
-            let bytes = sys::read_memory(self.caller, address, libc::PATH_MAX as usize)?;
-            let named =
-                Path::new(OsStr::from_bytes(bytes.split(|byte| *byte == 0).next().unwrap_or_default()));
+            let named = self.path(address)?;
             if !named.as_os_str().is_empty() {
                 path = named
                     .strip_prefix("/proc/self")
-                    .map_or_else(|_| path.join(named), |own| caller.join(own));
+                    .map_or_else(|_| path.join(&named), |own| caller.join(own));
                 how.set(OFlags::NOFOLLOW, flags as i32 & libc::AT_SYMLINK_NOFOLLOW != 0);
             }
         }

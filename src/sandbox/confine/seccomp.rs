@@ -187,7 +187,9 @@ pub fn refer(version: u8) -> io::Result<OwnedFd> {
     let mut referred = Calls::default();
     referred.always(&[SYS_fchmod, SYS_fchmodat, FCHMODAT2, SYS_utimensat]);
     #[cfg(target_arch = "x86_64")]
-    referred.always(&[SYS_chmod]);
+    referred.always(&[SYS_chmod, SYS_link, SYS_unlink]).when(SYS_open, [masked(1, O_ACCMODE, O_RDWR)]);
+    referred.always(&[SYS_linkat]).when(SYS_unlinkat, [is(0, AT_FDCWD as u32), is(2, 0)]);
+    referred.when(SYS_openat, [masked(2, O_ACCMODE, O_RDWR)]);
     if version < landlock::SIGNALS {
         referred.always(&[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo]);
     }

@@ -11,7 +11,9 @@ fn marked_every_way<C: AsRef<[u8]>>(files: &[(&str, C)], totals: &str) -> Course
     let course = course::<&str>(&[]);
     course.write("saved/download.zip", zipped(files));
     files.iter().for_each(|(name, content)| course.write(&format!("unpacked/export/{name}"), content));
-    for (index, handins) in ["saved/download.zip", "saved", "unpacked/export", "unpacked"].into_iter().enumerate() {
+    for (index, handins) in
+        ["saved/download.zip", "saved", "unpacked/export", "unpacked"].into_iter().enumerate()
+    {
         if index > 0 {
             course.remove("results");
         }
@@ -66,7 +68,8 @@ fn gradescope_gives_each_member_of_a_group_a_row() {
     let metadata = "---\nsubmission_9:\n  :submitters:\n  - &1\n    :name: Jo Doe\n    :sid: 007\n    :email: jo@example.edu\n  \
         - :name: Al Roe\n    :sid:\n    :email: al@example.edu\n  :history:\n  - :submitters:\n    - :name: Other\n\
         submission_10:\n  :submitters:\n  - *1\n";
-    let files = [("submission_metadata.yml", metadata), ("submission_9/a.sh", HALF), ("submission_10/a.sh", RIGHT)];
+    let files =
+        [("submission_metadata.yml", metadata), ("submission_9/a.sh", HALF), ("submission_10/a.sh", RIGHT)];
     marked_every_way(&files, "Al Roe_al@example.edu=1, Jo Doe_007=2");
 }
 
@@ -81,7 +84,10 @@ fn students_never_merge_or_take_our_files_place() {
         ("marks.csv/a.sh", RIGHT.into()),
         ("=1+1/a.sh", RIGHT.into()),
     ];
-    marked_every_way(&files, "'=1+1=2, Ana=0, ana=2, ana.zip=1, cs_101_2026_bo=2, cs_101_2026_cy=1, marks.csv (2)=2");
+    marked_every_way(
+        &files,
+        "'=1+1=2, Ana=0, ana=2, ana.zip=1, cs_101_2026_bo=2, cs_101_2026_cy=1, marks.csv (2)=2",
+    );
 }
 
 #[test]
@@ -107,7 +113,9 @@ fn a_bad_submission_is_its_own_row_with_its_cause() {
     course.mark(&[]).exits(0).says(&["Needs attention", "roster.txt"]);
     assert_eq!(course.totals(), "ana=2, big=0, corrupt=0, empty=0, link=0, packed=0");
     let statuses = course.column("status");
-    for cause in ["big=the submission is too large", "corrupt.zip is corrupt", "is empty", "is a link", "only zips"] {
+    for cause in
+        ["big=the submission is too large", "corrupt.zip is corrupt", "is empty", "is a link", "only zips"]
+    {
         assert!(statuses.contains(cause), "{statuses}");
     }
 }
@@ -115,7 +123,13 @@ fn a_bad_submission_is_its_own_row_with_its_cause() {
 #[test]
 fn no_entry_of_a_download_reaches_another_student() {
     let course = course::<&str>(&[]);
-    let entries = [("ana/a.sh", RIGHT), ("bo/a.sh", RIGHT), ("bo/../ana/a.sh", ""), ("/ana/a.sh", ""), ("../x/a.sh", "")];
+    let entries = [
+        ("ana/a.sh", RIGHT),
+        ("bo/a.sh", RIGHT),
+        ("bo/../ana/a.sh", ""),
+        ("/ana/a.sh", ""),
+        ("../x/a.sh", ""),
+    ];
     course.write("all.zip", zipped(&entries));
     course.run(&["class", "a1", "all.zip", "--out", "results"]).exits(0).says(&["../x/a.sh"]);
     assert_eq!(course.totals(), "ana=2, bo=2");

@@ -40,14 +40,18 @@ fn shell(course: &Course, wrapper: &[&str], script: &str) -> Ran {
 
 /// As [`shell`], with mounts that only the script sees.
 fn with_own_mounts(course: &Course, script: &str) -> Ran {
-    let as_root: &[&str] = if rustix::process::geteuid().is_root() { &[] } else { &["--map-current-user", "--keep-caps"] };
+    let as_root: &[&str] =
+        if rustix::process::geteuid().is_root() { &[] } else { &["--map-current-user", "--keep-caps"] };
     shell(course, &[&["unshare", "--mount"], as_root].concat(), script)
 }
 
 /// How many processes were started with this course as their temporary directory.
 fn processes(course: &Course) -> usize {
     let marker = format!("TMPDIR={}", course.join("tmp").display());
-    let environments = std::fs::read_dir("/proc").unwrap().flatten().flat_map(|entry| std::fs::read(entry.path().join("environ")));
+    let environments = std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .flat_map(|entry| std::fs::read(entry.path().join("environ")));
     environments.filter(|environment| memchr::memmem::find(environment, marker.as_bytes()).is_some()).count()
 }
 
@@ -63,7 +67,8 @@ fn killed_at_random_moments_it_resumes_to_the_same_results() {
     while kills < rounds {
         attempt += 1;
         let share = f64::from(blake3::hash(&attempt.to_le_bytes()).as_bytes()[0]) / 256.0;
-        let mut run = course.marking(&[]).env("TMPDIR", course.join("tmp")).stdout(Stdio::null()).spawn().unwrap();
+        let mut run =
+            course.marking(&[]).env("TMPDIR", course.join("tmp")).stdout(Stdio::null()).spawn().unwrap();
         std::thread::sleep(span.mul_f64(share));
         run.kill().unwrap();
         kills += usize::from(run.wait().unwrap().code().is_none());
@@ -81,7 +86,11 @@ fn killed_at_random_moments_it_resumes_to_the_same_results() {
         processes(&course) == 0
     });
     assert!(all_ended && course.join("tmp").read_dir().unwrap().next().is_none());
-    assert!(!std::fs::read_to_string("/proc/self/mounts").unwrap().contains(course.path().file_name().unwrap().to_str().unwrap().trim_start_matches("run tests ")));
+    assert!(
+        !std::fs::read_to_string("/proc/self/mounts")
+            .unwrap()
+            .contains(course.path().file_name().unwrap().to_str().unwrap().trim_start_matches("run tests "))
+    );
 }
 
 #[test]
@@ -118,7 +127,11 @@ fn a_read_only_folder_is_refused_and_can_still_be_reported() {
 fn few_file_descriptors_never_make_a_wrong_mark() {
     let (course, wanted) = undisturbed();
     for limit in [5, 6, 8, 12, 16, 20, 24, 32, 48] {
-        let ran = shell(&course, &[], &format!("exec sh -c 'ulimit -n {limit}; exec \"$0\" class a1 handins --out results -j4' \"$0\""));
+        let ran = shell(
+            &course,
+            &[],
+            &format!("exec sh -c 'ulimit -n {limit}; exec \"$0\" class a1 handins --out results -j4' \"$0\""),
+        );
         assert!([0, 2, 3].contains(&ran.code), "{limit}: {ran:?}");
         let marks = course.report(&["--format=csv"]).stdout;
         for (number, row) in marks.lines().skip(1).enumerate() {
@@ -133,7 +146,8 @@ fn few_file_descriptors_never_make_a_wrong_mark() {
 #[test]
 fn runs_at_once_take_turns() {
     let (course, wanted) = undisturbed();
-    let runs = [(); 3].map(|()| course.marking(&[]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
+    let runs =
+        [(); 3].map(|()| course.marking(&[]).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
     assert!(runs.into_iter().all(|mut run| run.wait().unwrap().success()));
     assert_eq!(snapshot(&course), wanted);
 }
@@ -144,7 +158,13 @@ fn files_that_a_power_cut_emptied_are_made_again() {
     course.mark(&[]).exits(0);
     let head = course.read("results/.runtests/students/s3.jsonl").lines().next().unwrap().to_owned();
     course.write("results/.runtests/students/s3.jsonl", head);
-    for name in ["s0/record.json", "s1/OUTPUT.txt", ".runtests/students/s2.jsonl", "marks.csv", ".runtests/announced.json"] {
+    for name in [
+        "s0/record.json",
+        "s1/OUTPUT.txt",
+        ".runtests/students/s2.jsonl",
+        "marks.csv",
+        ".runtests/announced.json",
+    ] {
         course.write(&format!("results/{name}"), "");
     }
     course.mark(&[]).exits(0);

@@ -29,13 +29,23 @@ fn canvas() {
     let export = "Student,ID,SIS User ID,SIS Login ID,Section,Quiz (5),A1 (6),Final Score\n    Points Possible,,,,,9.00,3.00,(read only)\n\
         \"Doe, Jo\",101,007,jd,A,8,<1>,80\n\"Doe, Jo\",999,008,jd2,A,7,,70\n\"Vu, Cy\",103,009,cv,A,6,0.5,60\n";
     let ran = fills(&course, &[], export.replace("<1>", ""), &export.replace("<1>", "1.5"));
-    ran.says(&["told apart there: roeal_102", "as they were: Doe, Jo (jd2)", "as they were: vucy_103", "--scale"]);
+    ran.says(&[
+        "told apart there: roeal_102",
+        "as they were: Doe, Jo (jd2)",
+        "as they were: vucy_103",
+        "--scale",
+    ]);
     fills(&course, &["--scale"], export.replace("<1>", "0"), &export.replace("<1>", "3"));
     fills(&course, &["--column=quiz"], export, &export.replace("A,8,", "A,1.5,"));
 
     let european = "STUDENT;ID;SIS User ID;SIS Login ID;Section;Dev (6)\nPoints Possible;;;;;1,50\nDoé, Jo;101;;;Été;<1>\n";
     let saved = format!("Notes;;\r\n{};;;;;\r\n", european.replace("<1>", "").replace('\n', "\r\n"));
-    fills(&course, &["--format=canvas"], encoding_rs::WINDOWS_1252.encode(&saved).0, &european.replace("<1>", "1,5"));
+    fills(
+        &course,
+        &["--format=canvas"],
+        encoding_rs::WINDOWS_1252.encode(&saved).0,
+        &european.replace("<1>", "1,5"),
+    );
 
     course.write("export.csv", export.replace("A1", "Lab"));
     course.report(&["--gradebook=export.csv"]).exits(2).says(&["--column", "Quiz (5)", "Lab (6)"]);
@@ -46,12 +56,18 @@ fn canvas() {
 
 #[test]
 fn moodle() {
-    let course = marked(["Jo_101_assignsubmission_file/a.sh", "Al_102_assignsubmission_file/a.sh", "Cy_103_assignsubmission_file/a.sh"]);
+    let course = marked([
+        "Jo_101_assignsubmission_file/a.sh",
+        "Al_102_assignsubmission_file/a.sh",
+        "Cy_103_assignsubmission_file/a.sh",
+    ]);
     for (header, word) in [
         ("Identifier,Full name,Grade,Maximum Grade,Last modified (grade),Feedback comments", "Participant "),
         ("Tunnus,Nimi,Tulos,Enintään,Muokattu,Palaute", "Osallistuja"),
     ] {
-        let export = format!("{header}\n{word}102,Al,<2>,1.50,-,\n{word}101,Jo,<1>,1.50,-,ok\n{word}103,Cy,0.75,1.50,-,\n");
+        let export = format!(
+            "{header}\n{word}102,Al,<2>,1.50,-,\n{word}101,Jo,<1>,1.50,-,ok\n{word}103,Cy,0.75,1.50,-,\n"
+        );
         let blank = format!("\u{feff}{}", export.replace("<1>", "").replace("<2>", ""));
         fills(&course, &[], blank, &export.replace("<1>", "1.5").replace("<2>", "1"));
     }
@@ -59,7 +75,8 @@ fn moodle() {
 
 #[test]
 fn brightspace_goes_by_name_only_where_that_is_certain() {
-    let names = ["1-7 - Jo Doe", "2-7 - Al Roe", "3-7 - Cy Vu"].map(|name| format!("{name} - Oct 9, 2026 905 AM/a.sh"));
+    let names = ["1-7 - Jo Doe", "2-7 - Al Roe", "3-7 - Cy Vu"]
+        .map(|name| format!("{name} - Oct 9, 2026 905 AM/a.sh"));
     let course = marked(names.each_ref().map(String::as_str));
     let export = "OrgDefinedId,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:1.5>,End-of-Line Indicator\n\
         #1,Other,Person,,#\n#55,Doe,Jo,<1>,#\n#56,Roe,Al,,#\n#57,Roe,Al,,#\n";
@@ -70,7 +87,12 @@ fn brightspace_goes_by_name_only_where_that_is_certain() {
 fn plain_folders_go_by_user_name() {
     let course = marked(["jd/a.sh", "AR/a.sh", "cv/a.sh"]);
     let markus = ",a1,a2\nOut Of,1.5,10\njd,<1>,4\nar,<2>,\ncv,0.5,\n";
-    fills(&course, &[], markus.replace("<1>", "").replace("<2>", "0"), &markus.replace("<1>", "1.5").replace("<2>", "1"));
+    fills(
+        &course,
+        &[],
+        markus.replace("<1>", "").replace("<2>", "0"),
+        &markus.replace("<1>", "1.5").replace("<2>", "1"),
+    );
     let added = "Username,a1 Points Grade,End-of-Line Indicator\n#jd,1.5,#\n'=x,,#\n";
     fills(&course, &[], "Username,End-of-Line Indicator\n#jd,#\n=x,#\n", added);
     assert_eq!(course.report(&["--format=markus"]).stdout, ",a1\nOut Of,1.5\nAR,1\njd,1.5\n");

@@ -57,8 +57,13 @@ fn review_judges_identical_output_once_and_saves_each_answer() {
     let course = deferred(&[("ana", RIGHT), ("bo", HALF), ("cy", "read n; echo $((n + n))"), ("di", noisy)]);
     course.write(FILE, "Student;Test;Percent;Comment;By\r\nbo;q1/t;50;late;TA\r\n");
     let first = course.review("lots\n100 =good\ns\nq\n").exits(1);
-    first.says(&["[1/3]", "2 students: ana, cy", "input:\n  | 3", "output:\n  | 6", "not a percentage"]).never_says(&["\x1b"]);
-    assert_eq!(course.read(FILE), "Student;Test;Percent;Comment;By\nbo;q1/t;50;late;TA\nana;q2/t;100;'=good\ncy;q2/t;100;'=good\n");
+    first
+        .says(&["[1/3]", "2 students: ana, cy", "input:\n  | 3", "output:\n  | 6", "not a percentage"])
+        .never_says(&["\x1b"]);
+    assert_eq!(
+        course.read(FILE),
+        "Student;Test;Percent;Comment;By\nbo;q1/t;50;late;TA\nana;q2/t;100;'=good\ncy;q2/t;100;'=good\n"
+    );
     assert_eq!(course.totals(), "ana=2, bo=, cy=2, di=");
     assert_eq!(course.record("cy")["tests"][1]["message"], "=good");
     course.review("25,5\n0\n").exits(0).says(&["[1/2]"]);

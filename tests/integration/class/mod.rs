@@ -107,7 +107,10 @@ fn a_class_gets_its_table_and_each_student_their_reports() {
     let course = course(&[("ana", RIGHT), ("bo", HALF)]);
     course.write("a1/in/q2/options.ss", "(visibility hidden) (desc canary)");
     course.mark(&[]).exits(0).says(&["2 of 2 students fully marked", "mean 1.5/2"]);
-    assert_eq!(course.read("results/marks.csv"), "student,q1,q2,total,out_of,status\nana,1,1,2,2,marked\nbo,1,0,1,2,marked\n");
+    assert_eq!(
+        course.read("results/marks.csv"),
+        "student,q1,q2,total,out_of,status\nana,1,1,2,2,marked\nbo,1,0,1,2,marked\n"
+    );
     assert_eq!(course.record("bo")["tests"][1]["desc"], "canary");
     for report in ["OUTPUT.txt", "report.html"].map(|name| course.read(&format!("results/bo/{name}"))) {
         assert!(report.contains("1/2") && !report.contains("canary"), "{report}");
@@ -146,7 +149,9 @@ fn a_folder_that_is_not_this_assignments_is_refused() {
     }
 
     course.mark(&[]).exits(0);
-    SUITE.iter().for_each(|(name, text)| course.write(&name.replace("a1", "a2"), text.replace('2', "5").replace('3', "7")));
+    SUITE.iter().for_each(|(name, text)| {
+        course.write(&name.replace("a1", "a2"), text.replace('2', "5").replace('3', "7"))
+    });
     course.run(&["class", "a2", "handins", "--out", "results"]).exits(2).says(&["another assignment"]);
     std::fs::rename(course.join("a1"), course.join("moved")).unwrap();
     course.run(&["class", "moved", "handins", "--out", "results"]).exits(0);

@@ -23,7 +23,8 @@ document.title = seen.join(" | ");
 #[test]
 fn the_index_sorts_searches_and_keeps_student_text_as_text() {
     let markup = "echo '</pre><img src=x onerror=alert(1)>'";
-    let course = course(&[("zoë #1", RIGHT), ("bo", HALF), ("cy", HALF), ("di", HALF), ("evil<img src=x>", markup)]);
+    let course =
+        course(&[("zoë #1", RIGHT), ("bo", HALF), ("cy", HALF), ("di", HALF), ("evil<img src=x>", markup)]);
     course.write("a1/in/q1/options.ss", "(value 9)");
     course.write("a1/in/typo/output", "never\n");
     course.mark(&[]).exits(0).says(&["nearly everyone fails typo"]);
@@ -37,7 +38,17 @@ fn the_index_sorts_searches_and_keeps_student_text_as_text() {
     }
     course.write("visit.html", page + VISIT);
     let mut browser = Command::new("chromium");
-    browser.args(["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom"]);
-    browser.arg(format!("--user-data-dir={}", course.join("profile").display())).arg(course.join("visit.html"));
-    finish(&mut browser).says(&["<title>evil,bo,cy,di,zoë | zoë | zoë | 0 | ./zo%C3%AB%20%231/report.html</title>"]);
+    browser.args([
+        "--headless",
+        "--no-sandbox",
+        "--disable-gpu",
+        "--disable-background-networking",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+        "--dump-dom",
+    ]);
+    browser
+        .arg(format!("--user-data-dir={}", course.join("profile").display()))
+        .arg(course.join("visit.html"));
+    finish(&mut browser)
+        .says(&["<title>evil,bo,cy,di,zoë | zoë | zoë | 0 | ./zo%C3%AB%20%231/report.html</title>"]);
 }

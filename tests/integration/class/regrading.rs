@@ -87,7 +87,10 @@ fn an_error_does_not_destroy_an_earlier_result_and_is_tried_again() {
     course.report(&["--format=markus"]).says(&["left out: ana, bo"]);
     course.write("a1/in/q2/check", "#!/bin/sh\nexit 0");
     course.mark(&[]).exits(0);
-    assert_eq!((course.totals(), course.column("status")), ("ana=2, bo=2".into(), "ana=marked, bo=marked".into()));
+    assert_eq!(
+        (course.totals(), course.column("status")),
+        ("ana=2, bo=2".into(), "ana=marked, bo=marked".into())
+    );
 }
 
 #[test]

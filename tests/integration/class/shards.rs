@@ -9,7 +9,8 @@ use crate::support::{finish, have, repository};
 #[test]
 fn shards_add_up_and_never_show_a_stale_mark() {
     let course = alternating(4);
-    let runs = ["1/3", "2/3", "3/3"].map(|shard| course.marking(&["--shard", shard]).stdout(Stdio::null()).spawn().unwrap());
+    let runs = ["1/3", "2/3", "3/3"]
+        .map(|shard| course.marking(&["--shard", shard]).stdout(Stdio::null()).spawn().unwrap());
     assert!(runs.into_iter().all(|mut run| run.wait().unwrap().success()));
     assert_eq!(course.totals(), "s0=2, s1=1, s2=2, s3=1");
     course.write("a1/in/q2/t/output", "5\n");
@@ -60,10 +61,19 @@ fn slurm_runs_the_shards_and_a_lost_one_again() {
     // While this is held the second task cannot finish, so the test cannot be too late to cancel it.
     let lock = std::fs::File::create(course.join("results/.runtests/shard-2-of-2.lock")).unwrap();
     lock.lock().unwrap();
-    let mut run = cluster.reach(course.marking(&["--slurm", "2"])).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut run = cluster
+        .reach(course.marking(&["--slurm", "2"]))
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let (mut told, mut stderr) = (String::new(), BufReader::new(run.stderr.take().unwrap()));
     stderr.read_line(&mut told).unwrap();
-    let job = told.trim().strip_prefix("submitted 2 shards as Slurm job ").unwrap_or_else(|| panic!("{told}")).to_owned();
+    let job = told
+        .trim()
+        .strip_prefix("submitted 2 shards as Slurm job ")
+        .unwrap_or_else(|| panic!("{told}"))
+        .to_owned();
     finish(cluster.reach(Command::new("scancel")).arg(format!("{job}_2"))).exits(0);
     stderr.read_line(&mut told).unwrap();
     drop(lock);

@@ -21,17 +21,29 @@ fn text(text: &str) -> String {
 /// A WXME file with a comment box, a fraction and a picture of one pixel.
 fn wxme() -> String {
     const PNG: &[u8] = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x02\0\0\0\x90wS\xde\0\0\0\x0cIDATx\x9cc\xf8\xcf\xc0\0\0\x03\x01\x01\0\xc9\xfe\x92\xef\0\0\0\0IEND\xaeB`\x82";
-    let classes = [("wxtext", 3), ("(lib \"comment-snip.ss\" \"framework\")", 1), ("drscheme:number", 3), ("wximage", 2)];
-    let classes: String =
-        classes.iter().map(|(name, version)| format!("{} {version} 0 ", counted(name.as_bytes(), false))).collect();
-    let fraction: String = ["1/3", "#e", "improper", "1"].iter().map(|part| counted(part.as_bytes(), false)).collect();
+    let classes = [
+        ("wxtext", 3),
+        ("(lib \"comment-snip.ss\" \"framework\")", 1),
+        ("drscheme:number", 3),
+        ("wximage", 2),
+    ];
+    let classes: String = classes
+        .iter()
+        .map(|(name, version)| format!("{} {version} 0 ", counted(name.as_bytes(), false)))
+        .collect();
+    let fraction: String =
+        ["1/3", "#e", "improper", "1"].iter().map(|part| counted(part.as_bytes(), false)).collect();
     let snips = [
         text(&header("beginner", "(lib \"image.rkt\" \"teachpack\" \"2htdp\")")),
         format!("1           0 0 {} 0\n", editor("0", &[text("not (code")])),
         text("\n(define (third-of n) (* n "),
         format!("2           0 0 {fraction} 0\n"),
         text("))\n(define dot "),
-        format!("3           0 0 {} 2 -1.0 -1.0 0.0 0.0 0           1 {} 0\n", counted(b"", false), counted(PNG, true)),
+        format!(
+            "3           0 0 {} 2 -1.0 -1.0 0.0 0.0 0           1 {} 0\n",
+            counted(b"", false),
+            counted(PNG, true)
+        ),
         text(")\n"),
     ];
     format!("#reader(lib\"read.ss\"\"wxme\")WXME0108 ## \n 4 {classes} 0\n{}", editor("0 1", &snips))
@@ -78,8 +90,9 @@ fn saved_by_other_editors() {
     ]);
     let wide = format!("\u{feff}#lang racket/base\r\n{code}");
     student.write("wide.rkt", wide.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-    let scripts = ["a.rkt", "bare.rkt", "old.ss", "split.rkt", "wide.rkt"]
-        .map(|file| (&file[..file.find('.').unwrap()], format!("(loadcode {file}) (result s) (expected \"é\r\nb\")")));
+    let scripts = ["a.rkt", "bare.rkt", "old.ss", "split.rkt", "wide.rkt"].map(|file| {
+        (&file[..file.find('.').unwrap()], format!("(loadcode {file}) (result s) (expected \"é\r\nb\")"))
+    });
     let rows: Vec<_> = scripts.iter().map(|(id, script)| (*id, script.as_str(), "passed", "")).collect();
     check(suite("racket/module"), &student, &rows);
 }

@@ -14,8 +14,18 @@ fn values_and_conventions() {
     let beginner = header("beginner", "") + "(define (half? x) (equal? x 0.5))\n(define (same x) x)";
     let suite = suite("racket");
     let rows = [
-        ("same", "(function same)", "(case (1/3) 1/3) (case (#\\λ) #\\λ) (case ((symbol a)) (symbol a)) (case (null) null) (case ((map (1 (2.5)))) (map (1 (2.5))))", "passed"),
-        ("option", "(function find_it) (signature (int (list int)) (option int))", "(case (2 (1 2)) 1) (case (3 ()) null)", "passed"),
+        (
+            "same",
+            "(function same)",
+            "(case (1/3) 1/3) (case (#\\λ) #\\λ) (case ((symbol a)) (symbol a)) (case (null) null) (case ((map (1 (2.5)))) (map (1 (2.5))))",
+            "passed",
+        ),
+        (
+            "option",
+            "(function find_it) (signature (int (list int)) (option int))",
+            "(case (2 (1 2)) 1) (case (3 ()) null)",
+            "passed",
+        ),
         ("in-place", "(function zero-first!) (in-place #t)", "(case ((1 2)) (0 2))", "passed"),
         ("values", "(function split)", "(case (42) (4 2))", "passed"),
         ("raises", "(function boom)", "(case (1) (raises))", "passed"),
@@ -23,9 +33,24 @@ fn values_and_conventions() {
         ("builtin", "(function reverse)", "(case ((1 2)) (2 1))", "missing-function"),
         ("arity", "(function same)", "(case (1 2) (raises))", "missing-function"),
         ("constant", "(function seven)", "(case () (raises))", "missing-function"),
-        ("b-exact", "(language racket/beginner) (loadcode b.rkt) (function half?)", "(case (0.5) #t)", "passed"),
-        ("b-wrong", "(language racket/beginner) (loadcode b.rkt) (function same)", "(case ((#t)) ())", "wrong-answer"),
-        ("b-arity", "(language racket/beginner) (loadcode b.rkt) (function same)", "(case (1 2) (raises))", "missing-function"),
+        (
+            "b-exact",
+            "(language racket/beginner) (loadcode b.rkt) (function half?)",
+            "(case (0.5) #t)",
+            "passed",
+        ),
+        (
+            "b-wrong",
+            "(language racket/beginner) (loadcode b.rkt) (function same)",
+            "(case ((#t)) ())",
+            "wrong-answer",
+        ),
+        (
+            "b-arity",
+            "(language racket/beginner) (loadcode b.rkt) (function same)",
+            "(case (1 2) (raises))",
+            "missing-function",
+        ),
     ];
     for (id, options, cases, _) in rows {
         suite.write(&format!("in/{id}/options.ss"), options);

@@ -39,7 +39,10 @@ fn the_top_level_of_full_racket() {
         ("hang.rkt", "#lang racket/base\n(define (f) 1)\n(let loop () (loop))"),
         ("unbound.rkt", "#lang racket/base\n(define (f) 1)\n(define (g) (h))"),
         ("unclosed.rkt", "#lang racket/base\n\n(define (f) 1"),
-        ("reads.rkt", "#lang racket/base\n(define sum (let loop () (define n (read)) (if (number? n) (+ n (loop)) 0)))"),
+        (
+            "reads.rkt",
+            "#lang racket/base\n(define sum (let loop () (define n (read)) (if (number? n) (+ n (loop)) 0)))",
+        ),
         ("port.rkt", "#lang racket/base\n(define in (open-input-file \"data.txt\"))"),
         ("writes.rkt", "#lang racket/base\n(with-output-to-file \"made\" (λ () (display 7)))"),
         ("uses.rkt", "#lang racket/base\n(require \"broken.rkt\")"),

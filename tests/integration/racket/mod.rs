@@ -29,7 +29,9 @@ fn check(suite: Dir, submission: &Dir, rows: &[Row]) -> Marks {
             let has_outcome = test["status"] == *want || test["reason"] == *want;
             !has_outcome || !test["message"].as_str().unwrap().contains(phrase)
         })
-        .map(|((id, _, want, phrase), test)| format!("{id}: wanted {want} {phrase:?}, got {} {}", test["reason"], test["message"]))
+        .map(|((id, _, want, phrase), test)| {
+            format!("{id}: wanted {want} {phrase:?}, got {} {}", test["reason"], test["message"])
+        })
         .collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     marks

@@ -139,7 +139,10 @@ fn every_level_prints_as_racket_does() {
         ("intermediate-lambda", "isl+", "((lambda (x) x) 1)"),
         ("advanced", "asl", "(list (vector 1) (box 2) (make-hash '((a 1))) (begin 1 (void)))"),
     ] {
-        let student = dir(&[("a.rkt", &format!("#lang htdp/{lang}\n(define-struct p (a b))\n(cons {more} {value})\n"))]);
+        let student = dir(&[(
+            "a.rkt",
+            &format!("#lang htdp/{lang}\n(define-struct p (a b))\n(cons {more} {value})\n"),
+        )]);
         let real = std::process::Command::new("racket").arg(student.join("a.rkt")).output().unwrap();
         let suite = suite(&format!("racket/{level}"));
         suite.write("in/t/output", real.stdout);
@@ -157,7 +160,10 @@ fn a_bad_script_is_refused() {
         ("(define x 1) (result x)", "modules"),
         ("(result 1) (timeout soon)", "soon"),
     ] {
-        refused(&[("in/options.ss", "(language racket) (loadcode a.rkt)"), ("in/t/test.ss", script)], &[phrase]);
+        refused(
+            &[("in/options.ss", "(language racket) (loadcode a.rkt)"), ("in/t/test.ss", script)],
+            &[phrase],
+        );
     }
     refused(&[("in/options.ss", "(language racket)"), ("in/t/test.ss", "(result 1)")], &["loadcode"]);
 }

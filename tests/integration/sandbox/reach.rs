@@ -18,6 +18,7 @@ fn nothing_outside_can_be_read_changed_or_signalled() {
         let suite = machine.dir(&[("solution/a.py", "secret")]);
         let outside = machine.dir(&[("note", "secret")]);
         let note = outside.join("note");
+        let loose = tempfile::NamedTempFile::new_in("/tmp").unwrap();
         let before = note.metadata().unwrap();
         let tcp = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         let _unix = std::os::unix::net::UnixListener::bind(outside.join("socket")).unwrap();
@@ -34,6 +35,10 @@ fn nothing_outside_can_be_read_changed_or_signalled() {
             format!("os.chmod({note:?}, 0o777)"),
             format!("os.symlink({note:?}, 'link'); os.chmod('link', 0o777)"),
             format!("os.link({note:?}, 'link')"),
+            format!("os.symlink({note:?}, os.environ['TMPDIR'] + '/link'); open('/tmp/link', 'r+')"),
+            format!("open({note:?}, 'r+')"),
+            format!("open({:?}, 'r+')", loose.path()),
+            format!("os.remove({:?})", loose.path()),
             format!("os.utime({note:?}, (1, 1))"),
             format!("os.setxattr({note:?}, 'user.x', b'x')"),
             format!("os.remove({note:?})"),
@@ -76,6 +81,14 @@ fn ordinary_things_still_work() {
         ("own-group", "import signal; signal.signal(10, lambda *_: 0); os.kill(0, 10)", "passed"),
         ("devices", "open('/dev/stdin').read(); open('/dev/null', 'w'); open('/dev/stderr', 'w')", "passed"),
         ("event-loop", "import asyncio; asyncio.run(asyncio.sleep(0))", "passed"),
+        (
+            "pool",
+            "import multiprocessing as m; assert m.get_context('fork').Pool(2).map(abs, [-1]) == [1]",
+            "passed",
+        ),
+        ("tmpfile", "import ctypes; assert ctypes.CDLL(None).tmpfile()", "passed"),
+        ("shared", "os.open('/dev/shm/once', os.O_RDWR | os.O_CREAT | os.O_EXCL)", "passed"),
+        ("shared-again", "os.open('/dev/shm/once', os.O_RDWR | os.O_CREAT | os.O_EXCL)", "passed"),
         ("not-root", "assert os.getuid() != 0", "passed"),
     ];
     on_each_machine(|machine| drop(machine.check(&dir(&[]), "", &rows)));
