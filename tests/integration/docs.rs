@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use crate::support::{Dir, dir, finish, have, repository};
+use crate::support::{Dir, command, dir, finish, have, repository};
 
 /// The toolchain that a page needs, by a word in its examples.
 const NEEDS: &[(&str, &str)] = &[
@@ -115,4 +115,21 @@ fn every_link_leads_somewhere() {
             }
         }
     }
+}
+
+/// Set `REDRAW` to write the picture again.
+#[test]
+fn the_picture_is_real_output() {
+    if !have("python3") {
+        return;
+    }
+    let mut run = command(&[&"schemes/python", &"schemes/python/variants/first-try", &"--color=always"]);
+    let drawn = anstyle_svg::Term::new()
+        .palette(anstyle_svg::WIN10_CONSOLE)
+        .render_svg(&finish(run.current_dir(repository(""))).exits(1).stdout);
+    let picture = repository("docs/output.svg");
+    if std::env::var_os("REDRAW").is_some() {
+        std::fs::write(&picture, &drawn).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(picture).unwrap(), drawn);
 }
