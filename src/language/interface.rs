@@ -111,6 +111,11 @@ pub trait Language: Any + Send + Sync {
         settings.scoring
     }
 
+    /// Whether `memcheck` works on it.
+    fn has_memcheck(&self) -> bool {
+        false
+    }
+
     /// How it calls functions, if it can.
     fn functions(&self) -> Option<&dyn super::function::Functions> {
         None

@@ -82,6 +82,9 @@ fn cases(
     };
     let mut problems = bad_patterns(state, &base);
     problems.extend(forbid::check(language, state).err());
+    if state.settings.memcheck.is_some() && !language.has_memcheck() {
+        problems.push(state.problem_with("memcheck", "`memcheck` is for C and C++"));
+    }
     match language.cases(state, base) {
         Ok(cases) if cases.is_empty() => problems.push(nothing_to_test(state, dir)),
         Ok(cases) if problems.is_empty() => return Ok(cases),

@@ -57,9 +57,7 @@ impl Prebuilt {
     /// Lets `job` read the entry.
     pub fn attach(&self, job: &mut Job) {
         match &self.store {
-            // The whole cache, so that jobs which use different entries can share a cell.
-            Store::Disk(root) if job.exposed.iter().any(|path| path == root) => {}
-            Store::Disk(root) => job.exposed.push(root.to_path_buf()),
+            Store::Disk(_) => expose(job),
             Store::Memory(tree) => job.layers.push((Area::Kit, tree.clone())),
         }
     }
@@ -69,6 +67,14 @@ impl Prebuilt {
         match &self.store {
             Store::Disk(root) => root.join(&self.name).to_string_lossy().into_owned(),
             Store::Memory(_) => Area::Kit.path(&self.name),
+        }
+    }
+
+    /// The entry's directory, for the content of a file that is read in the working directory.
+    pub fn dir_from_work(&self) -> String {
+        match &self.store {
+            Store::Disk(_) => self.dir(),
+            Store::Memory(_) => format!("../kit/{}", self.name),
         }
     }
 
@@ -133,6 +139,13 @@ impl Recipe<'_> {
             tree.overlay(&outcome.files);
         }
         Ok(tree)
+    }
+}
+
+/// Lets `job` read the whole cache, so that jobs which use different entries can share a cell.
+pub(super) fn expose(job: &mut Job) {
+    if let Some(root) = root().filter(|root| !job.exposed.iter().any(|path| path == root)) {
+        job.exposed.push(root.into());
     }
 }
 

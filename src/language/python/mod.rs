@@ -66,9 +66,6 @@ impl Language for Python {
     fn cases(&self, state: &State, base: Vec<Case>) -> Result<Vec<Case>, Vec<Problem>> {
         let refuse = |problem: Problem| Err(vec![problem]);
         match state.kind {
-            _ if state.settings.memcheck.is_some() => {
-                refuse(state.problem_with("memcheck", "`memcheck` is for C and C++"))
-            }
             Kind::Unit => unit::cases(state, base),
             _ if state.settings.loadcode.is_empty() => {
                 let problem = state
