@@ -1,0 +1,125 @@
+//! Whether the code that a test reaches uses what it forbids, and how to say so.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::facts::{DEFAULT_EXPORT, DefKind, Finding, What};
+use super::link::{Links, link};
+use super::load::Program;
+use super::names::Listed;
+use super::start::Start;
+use crate::judge;
+
+/// How many places a message lists, and how much of each line it shows.
+const SHOWN_PLACES: usize = 5;
+const SHOWN_WIDTH: usize = 120;
+
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    Clean,
+    Forbidden(String),
+    /// We cannot tell, for this reason.
+    Unknown(String),
+}
+
+/// A submission, ready for any test's question.
+pub struct Analysis {
+    program: Program,
+    links: Links,
+}
+
+impl Analysis {
+    pub fn new(program: Program) -> Self {
+        Self { links: link(&program), program }
+    }
+
+    pub fn verdict(&self, start: &Start, forbid: &[String], allow: &[String]) -> Verdict {
+        let Some(roots) = self.roots(start) else {
+            // The function is missing, or is made in a way that we cannot follow.
+            return match self.verdict(&Start::Anywhere, forbid, allow) {
+                Verdict::Forbidden(use_of) => Verdict::Unknown(format!("the test may or may not reach this: {use_of}")),
+                other => other,
+            };
+        };
+        let facts = &self.program.facts;
+        let reached = match start {
+            Start::Anywhere => vec![true; facts.defs.len()],
+            _ => self.links.graph.reach(&facts.defs, roots),
+        };
+        let [forbid, allow] = [forbid, allow].map(|names| {
+            names.iter().map(|name| Listed::new(name, self.program.grammar)).collect::<Vec<_>>()
+        });
+        let (mut sure, mut doubtful) = (BTreeMap::new(), BTreeMap::new());
+        for name in &forbid {
+            for finding in self.violations(name, &allow, &reached) {
+                let places = if matches!(finding.what, What::Recursion { sure: false }) { &mut doubtful } else { &mut sure };
+                places.entry((facts.defs[finding.def].file, finding.line)).or_insert((name.written, finding));
+            }
+        }
+        match (self.describe(&sure), self.describe(&doubtful)) {
+            (Some(message), _) => Verdict::Forbidden(message),
+            (None, Some(message)) => Verdict::Unknown(message),
+            (None, None) => Verdict::Clean,
+        }
+    }
+
+    fn roots(&self, start: &Start) -> Option<Vec<usize>> {
+        let (facts, links) = (&self.program.facts, &self.links);
+        match start {
+            Start::Anywhere => Some(Vec::new()),
+            Start::Function(name) => {
+                let method = name.rsplit(['.', ':']).next().unwrap_or(name);
+                let top_level = links.entries.get(name).or(links.entries.get(method)).cloned();
+                let member = || Some(facts.names[*facts.members.get(method)?].defs.clone());
+                top_level.or_else(member).or_else(|| links.entries.get(DEFAULT_EXPORT).cloned())
+            }
+            Start::Script { names, members } => {
+                let top_level = names.iter().filter_map(|name| links.entries.get(name)).flatten();
+                Some(top_level.chain(members.iter().filter_map(|name| links.members.get(name))).copied().collect())
+            }
+        }
+    }
+
+    fn violations(&self, name: &Listed, allow: &[Listed], reached: &[bool]) -> Vec<&Finding> {
+        let facts = &self.program.facts;
+        let file = |finding: &Finding| facts.defs[finding.def].file;
+        let is = |name: &Listed, finding: &Finding| name.matches(&finding.what, &facts.files[file(finding)]);
+        let all = facts.findings.iter().chain(&self.links.findings).filter(|finding| is(name, finding));
+        let (imports, mut uses): (Vec<_>, Vec<_>) = all.partition(|finding| matches!(finding.what, What::Import(_)));
+
+        // A file's import goes with the code that uses it. With no such code, it goes with the file.
+        let using: HashSet<_> = uses.iter().map(|finding| file(finding)).collect();
+        let active: HashSet<_> = facts.defs.iter().zip(reached).filter(|pair| *pair.1).map(|pair| pair.0.file).collect();
+        let exceptions: Vec<_> = allow.iter().filter(|allowed| allowed.narrows(name)).collect();
+        let imports = imports.into_iter().filter(|import| {
+            let of_file = facts.defs[import.def].kind == DefKind::Statement;
+            let unclaimed = of_file && active.contains(&file(import)) && !using.contains(&file(import));
+            exceptions.is_empty() && (reached[import.def] || unclaimed)
+        });
+        uses.retain(|finding| reached[finding.def] && !exceptions.iter().any(|allowed| is(allowed, finding)));
+        imports.chain(uses).collect()
+    }
+
+    fn describe(&self, places: &BTreeMap<(usize, usize), (&str, &Finding)>) -> Option<String> {
+        let facts = &self.program.facts;
+        let (&(file, line), &(name, finding)) = places.first_key_value()?;
+        let function = Some(&facts.defs[finding.def].name).filter(|name| !name.is_empty());
+        let function = function.map_or("a function".into(), |name| format!("`{}`", judge::clip(name, SHOWN_WIDTH)));
+        let deed = match finding.what {
+            What::Loop => "uses a loop, and this test forbids `loops`".into(),
+            What::Recursion { sure: true } => format!("leads back to {function}, and this test forbids `recursion`"),
+            What::Recursion { sure: false } => format!("may lead back to {function}, and this test forbids `recursion`"),
+            What::Import(_) => format!("imports `{name}`, which this test forbids"),
+            _ => format!("uses `{name}`, which this test forbids"),
+        };
+        let mut message = format!("line {line} of {} {deed}", facts.files[file].path.display());
+        for &(file, line) in places.keys().take(SHOWN_PLACES) {
+            let code = self.program.texts[file].lines().nth(line.saturating_sub(1)).unwrap_or_default();
+            let path = facts.files[file].path.display();
+            message += &format!("\n{path}:{line}: {}", judge::clip(code.trim(), SHOWN_WIDTH));
+        }
+        if places.len() > SHOWN_PLACES {
+            message += &format!("\nand {} more", places.len() - SHOWN_PLACES);
+        }
+        Some(message)
+    }
+}
