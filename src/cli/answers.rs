@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::common::{Context, Exit, Failure, Progress, RunArgs, SuiteArgs};
-use super::verify::conclude;
+use super::common::{Context, Exit, Failure, Progress, RunArgs, SuiteArgs, conclude};
 use crate::authoring::answers::{self, Edited};
 
 #[derive(Debug, clap::Args)]

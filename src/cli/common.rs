@@ -1,13 +1,15 @@
 //! The flags, exit codes and failures that commands share.
 
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use termcolor::{ColorChoice, StandardStream};
+use termcolor::{Buffer, BufferWriter, ColorChoice, StandardStream};
 
+use crate::authoring::{self, Level, Remark};
 use crate::language::Registry;
 use crate::record::{Record, Status};
+use crate::report::Destination;
 use crate::runner::Runner;
 use crate::sandbox::{Confinement, Fault, Sandbox};
 use crate::sexp::Problem;
@@ -55,8 +57,17 @@ impl From<Fault> for Failure {
     }
 }
 
-impl From<std::io::Error> for Failure {
-    fn from(error: std::io::Error) -> Self {
+impl From<authoring::Error> for Failure {
+    fn from(error: authoring::Error) -> Self {
+        match error {
+            authoring::Error::Suite(problems) => Self::Suite(problems),
+            authoring::Error::System(message) => Self::System(message),
+        }
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
         Self::System(error.to_string())
     }
 }
@@ -96,7 +107,7 @@ impl ShowArgs {
 
     /// Standard output, coloured as asked.
     pub fn stdout(&self) -> StandardStream {
-        StandardStream::stdout(self.color_for(&std::io::stdout()))
+        StandardStream::stdout(self.color_for(&io::stdout()))
     }
 }
 
@@ -176,6 +187,23 @@ pub struct Context<'a> {
     pub show: &'a ShowArgs,
 }
 
+/// Prints remarks, and gives the exit that the worst of them calls for.
+pub fn conclude(remarks: &[Remark], verbosity: u8, context: &Context) -> Result<Exit, Failure> {
+    print(context, |out| remarks.iter().try_for_each(|remark| remark.write(verbosity, out)))?;
+    Ok(match remarks.iter().map(|remark| remark.level).max() {
+        Some(Level::Error) => Exit::Unmarked,
+        Some(Level::Difference) => Exit::Lost,
+        _ => Exit::Success,
+    })
+}
+
+/// Prints what `write` makes, in colour if that is wanted.
+pub fn print(context: &Context, write: impl FnOnce(&mut Buffer) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufferWriter::stdout(context.show.color_for(&io::stdout())).buffer();
+    write(&mut out)?;
+    Destination::Stdout.write(out.as_slice())
+}
+
 /// A progress bar on stderr. It is drawn only on a terminal, and only once a run has proved long.
 pub struct Progress {
     bar: indicatif::ProgressBar,
@@ -189,7 +217,7 @@ impl Progress {
             Some(total as u64),
             indicatif::ProgressDrawTarget::hidden(),
         );
-        let wanted = verbosity > 0 && std::io::stderr().is_terminal();
+        let wanted = verbosity > 0 && io::stderr().is_terminal();
         if wanted {
             let template = format!("{{wide_bar}} {{pos}}/{{len}} {what}, about {{eta}} left");
             bar.set_style(indicatif::ProgressStyle::with_template(&template).expect("the template is valid"));

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::common::{Context, Exit, Failure, SuiteArgs};
-use super::verify::print;
+use super::common::{Context, Exit, Failure, SuiteArgs, print};
 use crate::authoring::explain;
 use crate::suite;
 

@@ -3,8 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::common::{Context, Exit, Failure};
-use super::verify::print;
+use super::common::{Context, Exit, Failure, print};
 use crate::authoring::schemes::{self, Scheme};
 use crate::report::shell_word;
 use crate::sexp;

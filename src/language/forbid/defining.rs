@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::facts::{CONSTRUCTOR, Def, DefKind, EXPORTS, Finding, Import, Manner, Name, Path, Scope, ScopeKind, What};
+use super::facts::{
+    CONSTRUCTOR, Def, DefKind, EXPORTS, Finding, Import, Manner, Name, Path, Scope, ScopeKind, Use, What,
+};
 use super::reader::{Mark, Reader, line};
 use super::rules::among;
 use crate::language::syntax::Node;
@@ -61,7 +63,9 @@ impl Reader<'_> {
     pub fn begin_statement(&mut self) {
         let def = self.new_def();
         // Nothing can name an anonymous class, so its members go with the code that makes it.
-        if self.scope_kind() == ScopeKind::Class && self.facts.scopes[self.at.scope].class.as_deref() == Some("") {
+        if self.scope_kind() == ScopeKind::Class
+            && self.facts.scopes[self.at.scope].class.as_deref() == Some("")
+        {
             self.facts.contains.push((self.at.def, def));
         }
         (self.at.def, self.at.below_statement) = (def, 0);
@@ -118,7 +122,8 @@ impl Reader<'_> {
         let Scope { kind: scope_kind, class, .. } = &self.facts.scopes[scope];
         let is_method = *scope_kind == ScopeKind::Class && kind == DefKind::Function;
         let constructs = is_method
-            && (among("__init__ constructor", name) || (self.rules.overloads && class.as_deref() == Some(name)));
+            && (among("__init__ constructor", name)
+                || (self.rules.overloads && class.as_deref() == Some(name)));
         let special = name.len() > 4 && name.starts_with("__") && name.ends_with("__");
         let record = &mut self.facts.defs[def];
         (record.name, record.kind) = (name.into(), kind);
@@ -191,6 +196,11 @@ impl Reader<'_> {
         let aliases = &mut self.bind(self.at.scope, name, 0).aliases;
         if aliases.len() < MAX_ALIASES && !aliases.contains(&path) {
             aliases.push(path);
+        }
+        if self.scope_kind() == ScopeKind::File {
+            let (def, scope, line) = (self.new_def(), self.at.scope, self.line);
+            (self.facts.defs[def].name, self.facts.defs[def].kind) = (name.into(), DefKind::Alias);
+            self.facts.uses.push(Use { path: vec![name.into()], scope, def, line, ..Use::default() });
         }
     }
 

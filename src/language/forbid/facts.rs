@@ -110,6 +110,8 @@ pub enum DefKind {
     Function,
     /// A C macro, in whose body its own name means the outer one.
     Macro,
+    /// An imported name, which is reached only if a test calls it directly.
+    Alias,
     Type,
 }
 
@@ -166,7 +168,9 @@ pub enum What {
     Method(String),
     Import(Path),
     /// A call that leads back to the function that it is in, or may, depending on types.
-    Recursion { sure: bool },
+    Recursion {
+        sure: bool,
+    },
 }
 
 impl Name {

@@ -43,7 +43,8 @@ impl Graph {
 
     /// For each node, whether `roots` lead to it.
     pub fn reach(&self, defs: &[Def], roots: Vec<usize>) -> Vec<bool> {
-        let types: HashSet<_> = defs.iter().filter(|def| def.kind == DefKind::Type).map(|def| &def.name).collect();
+        let types: HashSet<_> =
+            defs.iter().filter(|def| def.kind == DefKind::Type).map(|def| &def.name).collect();
         let class_of = |node: usize| defs.get(node)?.class.as_ref().filter(|class| types.contains(class));
         let mut due = roots;
         let mut waiting: HashMap<&String, Vec<usize>> = HashMap::new();
@@ -64,7 +65,8 @@ impl Graph {
                 due.extend(waiting.remove(class).unwrap_or_default());
             }
             for edge in &self.0[node] {
-                let awaited = class_of(edge.to).filter(|class| edge.if_class_reached && !classes.contains(class));
+                let awaited =
+                    class_of(edge.to).filter(|class| edge.if_class_reached && !classes.contains(class));
                 awaited.map_or(&mut due, |class| waiting.entry(class).or_default()).push(edge.to);
             }
         }

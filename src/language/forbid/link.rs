@@ -52,9 +52,11 @@ pub fn link(program: &Program) -> Links {
     let facts = &program.facts;
     let lookup = Lookup::new(facts, program.grammar);
     let mut changers: HashMap<_, Vec<_>> = HashMap::new();
-    let (changes, uses): (Vec<_>, Vec<_>) = facts.uses.iter().partition(|used| used.manner == Manner::Changed);
+    let (changes, uses): (Vec<_>, Vec<_>) =
+        facts.uses.iter().partition(|used| used.manner == Manner::Changed);
     for change in changes {
-        let variable = lookup.head(change).filter(|name| lookup.any_def(*name, |def| def.kind == DefKind::Statement));
+        let variable =
+            lookup.head(change).filter(|name| lookup.any_def(*name, |def| def.kind == DefKind::Statement));
         variable.into_iter().for_each(|name| changers.entry(name).or_default().push(change.def));
     }
     let links = Links { graph: Graph(vec![Vec::new(); facts.defs.len()]), ..Links::default() };
@@ -84,18 +86,21 @@ impl<'a> Linker<'a> {
 
     fn add_entries(&mut self) {
         let facts = self.lookup.facts;
-        for (index, file) in facts.files.iter().enumerate() {
+        let direct = |file: usize| file < self.program.named || self.lookup.rules.shared_globals;
+        let files = facts.files.iter().enumerate();
+        let (direct, imported): (Vec<_>, Vec<_>) = files.partition(|(index, _)| direct(*index));
+        for (index, def) in facts.defs.iter().enumerate() {
+            if def.kind == DefKind::Alias && def.file < self.program.named {
+                self.links.entries.entry(def.name.clone()).or_default().push(index);
+            }
+        }
+        for (rank, (_, file)) in direct.iter().chain(&imported).enumerate() {
             for (word, name) in &facts.scopes[file.scope].names {
-                let shadowed = index >= self.program.named && self.links.entries.contains_key(word);
-                if shadowed || facts.names[*name].aliases.len() + facts.names[*name].defs.len() == 0 {
-                    continue;
+                let shadowed = rank >= direct.len() && self.links.entries.contains_key(word);
+                if !shadowed && !facts.names[*name].defs.is_empty() {
+                    let node = self.group(*name, Manner::Mentioned, Among::All);
+                    self.links.entries.entry(word.clone()).or_default().push(node);
                 }
-                // A test's own use of a name, which is followed through any import.
-                let def = self.links.graph.add(Vec::new());
-                let used = Use { manner: Manner::Mentioned, scope: file.scope, def, ..Use::default() };
-                self.hops = 0;
-                self.follow(&used, index, *name, std::slice::from_ref(word));
-                self.links.entries.entry(word.clone()).or_default().push(def);
             }
         }
         for (word, name) in facts.classes.get(EXPORTS).into_iter().flatten() {
@@ -119,7 +124,9 @@ impl<'a> Linker<'a> {
         }
         let class = facts.scopes[used.scope].class.as_deref();
         match class {
-            Some(class) if among(self.lookup.rules.selves, head) => self.members(used, Receiver::Own(class), rest),
+            Some(class) if among(self.lookup.rules.selves, head) => {
+                self.members(used, Receiver::Own(class), rest)
+            }
             Some(_) if head == "super" && self.lookup.grammar != Grammar::Rust => {
                 self.members(used, Receiver::Inherited, rest);
             }
@@ -158,7 +165,9 @@ impl<'a> Linker<'a> {
             self.edge(used, name, direct, Strength::Calls, Among::All);
             if used.manner.is_call() && rest.is_empty() {
                 let constructors = self.lookup.member(head, CONSTRUCTOR);
-                constructors.into_iter().for_each(|name| self.edge(used, name, true, Strength::Calls, Among::All));
+                constructors
+                    .into_iter()
+                    .for_each(|name| self.edge(used, name, true, Strength::Calls, Among::All));
             }
             self.members(used, self.lookup.receiver(head), rest);
         }
@@ -172,12 +181,17 @@ impl<'a> Linker<'a> {
             return false;
         }
         if self.lookup.rules.shared_globals {
-            let name = path.first().and_then(|head| facts.globals.get(head)).filter(|_| self.lookup.grammar != Grammar::Go);
+            let name = path
+                .first()
+                .and_then(|head| facts.globals.get(head))
+                .filter(|_| self.lookup.grammar != Grammar::Go);
             return name.inspect(|name| self.follow(used, file, **name, path)).is_some();
         }
         let Some((module, rest)) = self.program.module(file, path) else { return false };
         let names = &facts.scopes[facts.files[module].scope].names;
-        if let Some(name) = rest.first().and_then(|head| self.lookup.member(EXPORTS, head).or(names.get(head).copied())) {
+        if let Some(name) =
+            rest.first().and_then(|head| self.lookup.member(EXPORTS, head).or(names.get(head).copied()))
+        {
             self.follow(used, module, name, rest);
         } else if let Some(name) = names.get(DEFAULT_EXPORT) {
             self.follow(used, module, *name, &[&[DEFAULT_EXPORT.to_owned()], rest].concat());
@@ -206,7 +220,8 @@ impl<'a> Linker<'a> {
     /// `path`, with any `prefix-in` undone.
     fn unprefixed(&self, file: usize, path: &[String]) -> Vec<String> {
         let mut prefixes = self.lookup.facts.files[file].prefixes.iter().take(MAX_HOPS);
-        let undone = prefixes.find_map(|(prefix, module)| Some(joined(module, path[0].strip_prefix(prefix)?)));
+        let undone =
+            prefixes.find_map(|(prefix, module)| Some(joined(module, path[0].strip_prefix(prefix)?)));
         undone.unwrap_or_else(|| path.to_vec())
     }
 
@@ -228,7 +243,9 @@ impl<'a> Linker<'a> {
         let calls = last && (manner.is_call() || !facts.fields.contains(word));
         let exact = match receiver {
             Receiver::Library => return false,
-            Receiver::Own(class) => self.lookup.member(class, word).filter(|name| self.lookup.suits(*name, manner)),
+            Receiver::Own(class) => {
+                self.lookup.member(class, word).filter(|name| self.lookup.suits(*name, manner))
+            }
             Receiver::Inherited | Receiver::Unknown => None,
         };
         exact.into_iter().for_each(|name| self.edge(used, name, calls, Strength::Calls, Among::All));
@@ -244,7 +261,9 @@ impl<'a> Linker<'a> {
         };
         self.edge(used, name, calls, strength, Among::Methods);
         let lookup = &self.lookup;
-        let is_method = lookup.any_def(name, |def| def.kind != DefKind::Statement && !def.is_static && lookup.fits(def, manner));
+        let is_method = lookup.any_def(name, |def| {
+            def.kind != DefKind::Statement && !def.is_static && lookup.fits(def, manner)
+        });
         exact.is_some() || own_field || is_method
     }
 
@@ -273,10 +292,10 @@ impl<'a> Linker<'a> {
         let manner = if direct { used.manner } else { Manner::Mentioned };
         let to = self.group(name, manner, among);
         let strength = if manner == Manner::Mentioned { Strength::Needs } else { strength };
-        let in_function = facts.defs.get(used.def).is_some_and(|def| match def.kind {
+        let in_function = match facts.defs[used.def].kind {
             DefKind::Statement => facts.scopes[used.scope].kind != ScopeKind::File,
             kind => kind == DefKind::Function,
-        });
+        };
         let edge = Edge { line: in_function.then_some(used.line), ..Edge::new(to, strength) };
         self.links.graph.0[used.def].push(edge);
     }
@@ -298,12 +317,13 @@ impl<'a> Linker<'a> {
                 DefKind::Function if overloaded => Strength::MayCall,
                 DefKind::Function | DefKind::Macro => Strength::Calls,
                 DefKind::Statement if manner.is_call() => Strength::Calls,
-                DefKind::Statement | DefKind::Type => Strength::Needs,
+                DefKind::Statement | DefKind::Type | DefKind::Alias => Strength::Needs,
             };
             Edge { if_class_reached: among == Among::Methods, ..Edge::new(def, strength) }
         });
         let changers = self.changers.get(&name).into_iter().flatten();
-        let node = self.links.graph.add(edges.chain(changers.map(|def| Edge::new(*def, Strength::Needs))).collect());
+        let node =
+            self.links.graph.add(edges.chain(changers.map(|def| Edge::new(*def, Strength::Needs))).collect());
         self.groups.insert((name, manner, among), node);
         node
     }

@@ -55,6 +55,11 @@ impl Program {
                 program.add(path.clone(), &mut due);
             }
         }
+        if due.is_empty() {
+            // Only staff's code is named, and it may import any of the student's.
+            let sources = own.keys().filter(|path| is_source(grammar, path));
+            sources.for_each(|path| program.add(path.to_path_buf(), &mut due));
+        }
         program.named = due.len();
         let mut size = 0;
         while let Some(path) = due.pop_front() {
@@ -106,12 +111,14 @@ impl Program {
         let mut wanted = Vec::new();
         for import in &facts.imports[imports..] {
             wanted.extend(self.find(file, &import.module).map(|(path, _)| path));
-            let anywhere = import.module.last().filter(|_| import.local && self.find(file, &import.module).is_none());
+            let anywhere =
+                import.module.last().filter(|_| import.local && self.find(file, &import.module).is_none());
             wanted.extend(anywhere.and_then(|name| self.stems.get(Path::new(name))));
         }
         // `from package import module` names a file only with its last part.
         let scopes = facts.scopes[facts.files[file].scope..].iter();
-        let aliases = scopes.flat_map(|scope| scope.names.values()).flat_map(|name| &facts.names[*name].aliases);
+        let aliases =
+            scopes.flat_map(|scope| scope.names.values()).flat_map(|name| &facts.names[*name].aliases);
         wanted.extend(aliases.filter_map(|alias| Some(self.find(file, alias)?.0)));
         if self.grammar == Grammar::Java {
             let parts: HashSet<_> = facts.uses[uses..].iter().flat_map(|used| &used.path).collect();
@@ -125,7 +132,9 @@ impl Program {
     /// The student's file that the start of `path` names when `file` says it, and how many parts name it.
     fn find(&self, file: usize, path: &[String]) -> Option<(&PathBuf, usize)> {
         const LONGEST: usize = 16;
-        (1..=path.len().min(LONGEST)).rev().find_map(|length| {
+        // Haskell's `.` and Racket's `/` are names, and no steps of a path.
+        let steps = path.iter().take(LONGEST).take_while(|part| !part.starts_with(['.', '/'])).count();
+        (1..=steps).rev().find_map(|length| {
             let relative: PathBuf = path[..length].iter().collect();
             let mut folders = self.facts.files[file].path.ancestors().skip(1);
             Some((folders.find_map(|folder| self.modules.get(&folder.join(&relative)))?, length))

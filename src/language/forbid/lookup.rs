@@ -31,7 +31,8 @@ pub struct Lookup<'a> {
 impl<'a> Lookup<'a> {
     pub fn new(facts: &'a Facts, grammar: Grammar) -> Self {
         let mut lookup = Self { facts, grammar, rules: Rules::of(grammar), receivers: HashMap::new() };
-        lookup.receivers = facts.types.iter().map(|(name, words)| (name.as_str(), lookup.of_type(words))).collect();
+        lookup.receivers =
+            facts.types.iter().map(|(name, words)| (name.as_str(), lookup.of_type(words))).collect();
         lookup
     }
 
@@ -91,7 +92,8 @@ impl<'a> Lookup<'a> {
         if def.kind == DefKind::Macro && def.name == *word {
             return None;
         }
-        let manner = if used.path.len() > 1 && used.manner != Manner::Changed { Manner::Read } else { used.manner };
+        let manner =
+            if used.path.len() > 1 && used.manner != Manner::Changed { Manner::Read } else { used.manner };
         let suits = |name: &usize| self.suits(*name, manner);
         // A function's body runs later, when the variables around it have all been assigned.
         let mut runs_later = false;

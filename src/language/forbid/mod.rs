@@ -14,6 +14,8 @@ mod names;
 mod reader;
 mod rules;
 mod start;
+#[cfg(test)]
+mod tests;
 mod using;
 mod verdict;
 
@@ -74,8 +76,10 @@ fn verdict(run: &Run, grammar: Grammar) -> Result<Verdict, Stop> {
         let analysis = memo.get(key, || {
             let provided = &run.state.assignment.provided;
             let files = sources.tree.files.iter().filter(|(path, _)| !replaced.contains(path));
-            let own: Files =
-                files.filter(|(path, _)| provided.get(path).is_none()).map(|(path, file)| (&**path, file)).collect();
+            let own: Files = files
+                .filter(|(path, _)| provided.get(path).is_none())
+                .map(|(path, file)| (&**path, file))
+                .collect();
             let mut program = Program::read(grammar, &own, &sources.paths, as_library)?;
             program.facts.fields.extend(provided_fields(run, grammar).iter().cloned());
             Ok::<_, String>(Arc::new(Analysis::new(program)))

@@ -16,7 +16,10 @@ impl<'a> Listed<'a> {
     pub fn new(written: &'a str, grammar: Grammar) -> Self {
         let name = written.trim().strip_suffix("()").unwrap_or(written.trim());
         let split = |name: &str, separators: &[char]| -> Path {
-            name.split(separators).filter(|part| !matches!(*part, "" | "prototype")).map(str::to_owned).collect()
+            name.split(separators)
+                .filter(|part| !matches!(*part, "" | "prototype"))
+                .map(str::to_owned)
+                .collect()
         };
         let parts = match grammar {
             Grammar::Racket => vec![name.into()],
@@ -52,7 +55,8 @@ impl<'a> Listed<'a> {
             What::Name(path) => (1..self.parts.len()).any(|split| {
                 let (module, name) = self.parts.split_at(split);
                 path.starts_with(name)
-                    && (rules.prelude == module.join(".") || file.wildcards.iter().any(|open| open.ends_with(module)))
+                    && (rules.prelude == module.join(".")
+                        || file.wildcards.iter().any(|open| open.ends_with(module)))
             }),
         }
     }

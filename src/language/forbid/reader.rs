@@ -52,6 +52,8 @@ pub struct Reader<'a> {
     /// The file is loaded by a test, so a part that runs only in a main program does not run.
     pub as_library: bool,
     pub at: Frame,
+    /// The current node's line.
+    pub line: usize,
     /// The frames of the current node's ancestors.
     pub above: Vec<Frame>,
     /// Labels and Python's `global` names, by the scope of their function; macros, by the file's.
@@ -77,12 +79,12 @@ pub fn read(
     if grammar == Grammar::Racket && source.starts_with("#reader(lib\"read.ss\"\"wxme\")") {
         return Err("it is saved in DrRacket's format for images and comment boxes".into());
     }
-    let tree = parse(grammar, source).map_err(|why| why.to_string())?;
+    let rules = Rules::of(grammar);
+    let tree = (rules.parse)(grammar, source).map_err(|why| why.to_string())?;
     let (file, scope, def) = (facts.files.len(), facts.scopes.len(), facts.defs.len());
     facts.files.push(Source { path: path.into(), scope, ..Source::default() });
     facts.scopes.push(Scope::default());
     facts.defs.push(Def { file, ..Def::default() });
-    let rules = Rules::of(grammar);
     let mut table: HashMap<_, Vec<_>> = HashMap::new();
     for (kinds, rule) in rules.table {
         kinds.split_ascii_whitespace().for_each(|kind| table.entry(kind).or_default().push(*rule));
@@ -94,6 +96,7 @@ pub fn read(
         file,
         as_library,
         at: Frame { scope, function_scope: scope, def, ..Frame::default() },
+        line: 1,
         above: Vec::new(),
         declared: HashSet::new(),
         called: HashMap::new(),
@@ -104,21 +107,9 @@ pub fn read(
         descend: true,
     };
     reader.walk(tree.root_node())?;
-    reader.first_error(tree.root_node()).map_or(Ok(()), |line| Err(format!("line {line} could not be parsed")))
-}
-
-/// The C grammars reject a comment within a `#define`, so they get a second try with none.
-fn parse(grammar: Grammar, source: &str) -> Result<syntax::Tree, syntax::Unparsed> {
-    let tree = grammar.parse(source)?;
-    if !matches!(grammar, Grammar::C | Grammar::Cpp) || !tree.root_node().has_error() {
-        return Ok(tree);
-    }
-    let mut blanked = source.as_bytes().to_vec();
-    for comment in syntax::walk(tree.root_node()).filter(|visit| syntax::is_comment(visit.node)) {
-        let bytes = blanked.get_mut(comment.node.byte_range()).unwrap_or_default();
-        bytes.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
-    }
-    grammar.parse(&String::from_utf8_lossy(&blanked))
+    reader
+        .first_error(tree.root_node())
+        .map_or(Ok(()), |line| Err(format!("line {line} could not be parsed")))
 }
 
 impl<'a> Reader<'a> {
@@ -128,7 +119,7 @@ impl<'a> Reader<'a> {
             self.above.truncate(visit.depth);
             let parent = self.above.last().copied().unwrap_or(self.at);
             self.at = Frame { statements: false, below_statement: parent.below_statement + 1, ..parent };
-            self.descend = true;
+            (self.descend, self.line) = (true, line(visit.node));
             if parent.statements && visit.node.is_named() {
                 self.begin_statement();
             }
@@ -253,7 +244,9 @@ impl<'a> Reader<'a> {
     pub fn name(&self, node: Node) -> String {
         let text = self.text(node);
         match self.grammar {
-            Grammar::Python if !text.is_ascii() => unicode_normalization::UnicodeNormalization::nfkc(text).collect(),
+            Grammar::Python if !text.is_ascii() => {
+                unicode_normalization::UnicodeNormalization::nfkc(text).collect()
+            }
             Grammar::Racket => text.replace(['|', '\\'], ""),
             Grammar::Rust => text.trim_start_matches("r#").into(),
             _ => text.into(),

@@ -28,7 +28,9 @@ impl Start {
     pub fn of(run: &Run, grammar: Grammar) -> Result<Self, Stop> {
         match run.state.kind {
             Kind::Function => Ok(Self::Function(Call::of(run)?.signature.function.clone())),
-            Kind::Script => run.shared.get(&run.state.dir, || Ok(Self::script(grammar, &script(run, grammar)?))),
+            Kind::Script => {
+                run.shared.get(&run.state.dir, || Ok(Self::script(grammar, &script(run, grammar)?)))
+            }
             _ => Ok(Self::Anywhere),
         }
     }
@@ -62,7 +64,10 @@ fn script(run: &Run, grammar: Grammar) -> Result<String, Stop> {
     }
     let written = file.and_then(|file| sexp::read_file(&file.path).ok()).unwrap_or_default();
     let own = written.iter().filter_map(|form| form.list()?.split_first());
-    let own = own.filter(|(name, _)| name.symbol().is_some_and(|name| CODE.contains(&name))).flat_map(|form| form.1);
-    let inherited = CODE.iter().filter_map(|name| state.forms.get(*name)?.last()).flat_map(|form| &form.values);
+    let own = own
+        .filter(|(name, _)| name.symbol().is_some_and(|name| CODE.contains(&name)))
+        .flat_map(|form| form.1);
+    let inherited =
+        CODE.iter().filter_map(|name| state.forms.get(*name)?.last()).flat_map(|form| &form.values);
     Ok(own.chain(inherited).map(|code| code.span.text()).collect::<Vec<_>>().join("\n"))
 }

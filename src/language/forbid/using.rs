@@ -12,10 +12,18 @@ const WRAPPERS: &str = "unique_ptr shared_ptr Box Rc RefCell Option Optional";
 /// How much of a declaration is searched for a name or a type, in bytes.
 const DECLARATION: usize = 200;
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     pub fn add_use(&mut self, path: Path, receiver: Option<Vec<String>>, manner: Manner, at: Node) {
         let (scope, def) = (self.at.scope, self.at.def);
-        self.facts.uses.push(Use { path, receiver, manner, scope, def, line: line(at), byte: at.start_byte() });
+        self.facts.uses.push(Use {
+            path,
+            receiver,
+            manner,
+            scope,
+            def,
+            line: line(at),
+            byte: at.start_byte(),
+        });
     }
 
     /// Records `a.b.c` as one use. The walk goes on into whatever in it is not a name.
@@ -107,7 +115,7 @@ impl Reader<'_> {
         words.unwrap_or_default()
     }
 
-    fn start_of(&self, node: Node) -> &str {
+    fn start_of(&self, node: Node) -> &'a str {
         let text = self.text(node);
         &text[..text.floor_char_boundary(DECLARATION)]
     }

@@ -36,13 +36,15 @@ impl Analysis {
         let Some(roots) = self.roots(start) else {
             // The function is missing, or is made in a way that we cannot follow.
             return match self.verdict(&Start::Anywhere, forbid, allow) {
-                Verdict::Forbidden(use_of) => Verdict::Unknown(format!("the test may or may not reach this: {use_of}")),
+                Verdict::Forbidden(use_of) => {
+                    Verdict::Unknown(format!("the test may or may not reach this: {use_of}"))
+                }
                 other => other,
             };
         };
         let facts = &self.program.facts;
         let reached = match start {
-            Start::Anywhere => vec![true; facts.defs.len()],
+            Start::Anywhere => facts.defs.iter().map(|def| def.kind != DefKind::Alias).collect(),
             _ => self.links.graph.reach(&facts.defs, roots),
         };
         let [forbid, allow] = [forbid, allow].map(|names| {
@@ -51,7 +53,11 @@ impl Analysis {
         let (mut sure, mut doubtful) = (BTreeMap::new(), BTreeMap::new());
         for name in &forbid {
             for finding in self.violations(name, &allow, &reached) {
-                let places = if matches!(finding.what, What::Recursion { sure: false }) { &mut doubtful } else { &mut sure };
+                let places = if matches!(finding.what, What::Recursion { sure: false }) {
+                    &mut doubtful
+                } else {
+                    &mut sure
+                };
                 places.entry((facts.defs[finding.def].file, finding.line)).or_insert((name.written, finding));
             }
         }
@@ -74,7 +80,12 @@ impl Analysis {
             }
             Start::Script { names, members } => {
                 let top_level = names.iter().filter_map(|name| links.entries.get(name)).flatten();
-                Some(top_level.chain(members.iter().filter_map(|name| links.members.get(name))).copied().collect())
+                Some(
+                    top_level
+                        .chain(members.iter().filter_map(|name| links.members.get(name)))
+                        .copied()
+                        .collect(),
+                )
             }
         }
     }
@@ -84,11 +95,14 @@ impl Analysis {
         let file = |finding: &Finding| facts.defs[finding.def].file;
         let is = |name: &Listed, finding: &Finding| name.matches(&finding.what, &facts.files[file(finding)]);
         let all = facts.findings.iter().chain(&self.links.findings).filter(|finding| is(name, finding));
-        let (imports, mut uses): (Vec<_>, Vec<_>) = all.partition(|finding| matches!(finding.what, What::Import(_)));
+        let (imports, mut uses): (Vec<_>, Vec<_>) =
+            all.partition(|finding| matches!(finding.what, What::Import(_)));
 
         // A file's import goes with the code that uses it. With no such code, it goes with the file.
-        let using: HashSet<_> = uses.iter().map(|finding| file(finding)).collect();
-        let active: HashSet<_> = facts.defs.iter().zip(reached).filter(|pair| *pair.1).map(|pair| pair.0.file).collect();
+        let in_code = |finding: &&&Finding| facts.defs[finding.def].kind != DefKind::Alias;
+        let using: HashSet<_> = uses.iter().filter(in_code).map(|finding| file(finding)).collect();
+        let active: HashSet<_> =
+            facts.defs.iter().zip(reached).filter(|pair| *pair.1).map(|pair| pair.0.file).collect();
         let exceptions: Vec<_> = allow.iter().filter(|allowed| allowed.narrows(name)).collect();
         let imports = imports.into_iter().filter(|import| {
             let of_file = facts.defs[import.def].kind == DefKind::Statement;
@@ -103,11 +117,16 @@ impl Analysis {
         let facts = &self.program.facts;
         let (&(file, line), &(name, finding)) = places.first_key_value()?;
         let function = Some(&facts.defs[finding.def].name).filter(|name| !name.is_empty());
-        let function = function.map_or("a function".into(), |name| format!("`{}`", judge::clip(name, SHOWN_WIDTH)));
+        let function =
+            function.map_or("a function".into(), |name| format!("`{}`", judge::clip(name, SHOWN_WIDTH)));
         let deed = match finding.what {
             What::Loop => "uses a loop, and this test forbids `loops`".into(),
-            What::Recursion { sure: true } => format!("leads back to {function}, and this test forbids `recursion`"),
-            What::Recursion { sure: false } => format!("may lead back to {function}, and this test forbids `recursion`"),
+            What::Recursion { sure: true } => {
+                format!("leads back to {function}, and this test forbids `recursion`")
+            }
+            What::Recursion { sure: false } => {
+                format!("may lead back to {function}, and this test forbids `recursion`")
+            }
             What::Import(_) => format!("imports `{name}`, which this test forbids"),
             _ => format!("uses `{name}`, which this test forbids"),
         };

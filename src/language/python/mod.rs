@@ -60,6 +60,9 @@ impl Language for Python {
         if file.ends_with(script::FILE) {
             return state.set_kind(Kind::Script, Place::Path(file.into())).into();
         }
+        if unit::is_support(file) {
+            return Handling::Handled;
+        }
         function::interpret_file(state, file)
     }
 

@@ -48,7 +48,7 @@ impl Request {
     }
 
     /// Seeds the generators, and then does `self`.
-    fn seeded(&self, run: &Run) -> Vec<u8> {
+    pub fn seeded(&self, run: &Run) -> Vec<u8> {
         let seed = Value::integer(&run.settings().seed.to_string());
         [Self::default().step("seeding", "seed", seed).0.as_slice(), &self.0].concat()
     }
@@ -152,6 +152,8 @@ pub fn failure_in(reply: &Reply) -> CaseResult {
     let reason = match reply.tag.as_str() {
         "syntax" => Reason::CompileError,
         "missing" => Reason::MissingFunction,
+        "absent" => Reason::MissingFile,
+        "wrong" => Reason::WrongAnswer,
         "memory" => Reason::Memory,
         "suite" => Reason::Suite,
         _ => Reason::RuntimeError,

@@ -4,9 +4,10 @@ use super::{ALL, FIRST, HOISTED, ITSELF, LAST, Rule, Rule::*, Rules};
 use super::{among, dotted, field, fields, has, quoted_module, tokens, words};
 use crate::language::forbid::facts::{DefKind, ScopeKind, What};
 use crate::language::forbid::reader::{Mark, Reader, line};
-use crate::language::syntax::{self, Node, children};
+use crate::language::syntax::{self, Grammar, Node, Tree, Unparsed, children};
 
-pub const C: Rules = Rules { extensions: "c h inc", shared_globals: true, table: TABLE, ..Rules::PLAIN };
+pub const C: Rules =
+    Rules { extensions: "c h inc", parse, shared_globals: true, table: TABLE, ..Rules::PLAIN };
 
 pub const CPP: Rules = Rules {
     extensions: "cpp cc cxx c++ C c h hpp hh hxx tpp ipp inl inc",
@@ -58,6 +59,29 @@ const TABLE: &[(&str, Rule)] = &[
     ("preproc_def preproc_function_def", Special(define)),
     ("expression_statement", Special(macro_statement)),
 ];
+
+/// These grammars reject a comment within a `#define`, so they get a second try with none.
+fn parse(grammar: Grammar, source: &str) -> Result<Tree, Unparsed> {
+    let mut bytes = [source.as_bytes(), b"\n"].concat();
+    let tree = parse_trimmed(grammar, &mut bytes)?;
+    if !tree.root_node().has_error() {
+        return Ok(tree);
+    }
+    for comment in syntax::walk(tree.root_node()).filter(|visit| syntax::is_comment(visit.node)) {
+        let comment = bytes.get_mut(comment.node.byte_range()).unwrap_or_default();
+        comment.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    parse_trimmed(grammar, &mut bytes)
+}
+
+/// They also misread spaces at the end of a directive, so those move to the start of the next line.
+fn parse_trimmed(grammar: Grammar, bytes: &mut [u8]) -> Result<Tree, Unparsed> {
+    for line in bytes.split_inclusive_mut(|byte| *byte == b'\n') {
+        let (end, last) = (line.trim_ascii_end().len(), line.len() - 1);
+        line.swap(end.min(last), last);
+    }
+    grammar.parse(&String::from_utf8_lossy(bytes))
+}
 
 fn conditional(reader: &mut Reader, node: Node) {
     reader.at.statements = reader.at.below_statement == 0;
@@ -150,9 +174,9 @@ fn declaration(reader: &mut Reader, node: Node) {
 }
 
 fn is_typed(list: Node) -> bool {
-    children(list).into_iter().any(|parameter| {
-        field(parameter, "type").is_some_and(|declared| declared.kind() == "primitive_type")
-    })
+    children(list)
+        .into_iter()
+        .any(|parameter| field(parameter, "type").is_some_and(|declared| declared.kind() == "primitive_type"))
 }
 
 fn class(reader: &mut Reader, node: Node) {

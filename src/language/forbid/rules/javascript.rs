@@ -101,7 +101,9 @@ fn member(reader: &mut Reader, node: Node) {
 /// `var` belongs to the function, whichever block it is in.
 fn var(reader: &mut Reader, node: Node) {
     for declarator in children(node) {
-        if !field(declarator, "value").is_some_and(|value| reader.is_lambda(value) || required(reader, value).is_some()) {
+        if !field(declarator, "value")
+            .is_some_and(|value| reader.is_lambda(value) || required(reader, value).is_some())
+        {
             reader.mark_all(field(declarator, "name"), Mark::Pattern(reader.at.function_scope, 0));
         }
     }
@@ -117,7 +119,8 @@ fn assignment(reader: &mut Reader, node: Node) {
     } else if let Some(property) = field(left, "property")
         && (reader.is_lambda(right) || (reader.is_name(right) && reader.at.scope == reader.file_scope()))
     {
-        let exported = field(left, "object").is_some_and(|owner| reader.reads(owner, "exports module.exports"));
+        let exported =
+            field(left, "object").is_some_and(|owner| reader.reads(owner, "exports module.exports"));
         reader.open_class(if exported { EXPORTS } else { "" });
         reader.name_lambda(reader.at.scope, reader.text(property), right);
     } else {
@@ -177,7 +180,9 @@ fn quoted_member(reader: &mut Reader, node: Node) {
     {
         let name = reader.text(index).trim_matches(['"', '\'']).to_owned();
         match field(node, "object").filter(|object| reader.is_name(*object)) {
-            Some(object) => reader.add_use(vec![reader.name(object), name], None, Manner::Called(count), node),
+            Some(object) => {
+                reader.add_use(vec![reader.name(object), name], None, Manner::Called(count), node)
+            }
             None => reader.add_use(vec![name], Some(Vec::new()), Manner::Called(count), node),
         }
     }
@@ -214,7 +219,12 @@ fn export(reader: &mut Reader, node: Node) {
 fn export_as(reader: &mut Reader, node: Node) {
     if let Some(alias) = reader.take_name(node, "alias") {
         reader.begin_statement();
-        reader.attach(reader.at.def, reader.at.scope, if alias == "default" { DEFAULT_EXPORT } else { &alias }, 0);
+        reader.attach(
+            reader.at.def,
+            reader.at.scope,
+            if alias == "default" { DEFAULT_EXPORT } else { &alias },
+            0,
+        );
     }
 }
 

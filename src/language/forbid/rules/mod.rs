@@ -11,7 +11,7 @@ mod rust;
 mod tokens;
 
 use super::reader::Reader;
-use crate::language::syntax::{Grammar, Node, children};
+use crate::language::syntax::{Grammar, Node, Tree, Unparsed, children};
 
 /// A field of a node, or one of the constants below.
 pub type Field = &'static str;
@@ -76,6 +76,8 @@ pub enum Rule {
 pub struct Rules {
     /// Node kinds, and what they mean.
     pub table: &'static [(&'static str, Rule)],
+    /// Parses a file. Each token in the tree is where it is in the source.
+    pub parse: fn(Grammar, &str) -> Result<Tree, Unparsed>,
     pub extensions: &'static str,
     /// The names by which a method knows its own object or class.
     pub selves: &'static str,
@@ -96,6 +98,7 @@ pub struct Rules {
 impl Rules {
     const PLAIN: Self = Self {
         table: &[],
+        parse: Grammar::parse,
         extensions: "",
         selves: "",
         implicit: "",

@@ -5,7 +5,8 @@ use crate::language::forbid::facts::{Manner, ScopeKind};
 use crate::language::forbid::reader::{Mark, Reader};
 use crate::language::syntax::{Node, children};
 
-const COMPREHENSIONS: &str = "list_comprehension set_comprehension dictionary_comprehension generator_expression";
+const COMPREHENSIONS: &str =
+    "list_comprehension set_comprehension dictionary_comprehension generator_expression";
 
 pub const RULES: Rules = Rules {
     extensions: "py",

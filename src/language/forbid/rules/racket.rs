@@ -27,7 +27,8 @@ const NOT_CODE: &str = "quote provide : define-type check-expect check-within ch
 
 /// DrRacket's header is a `#reader` and then a list of settings.
 fn header(reader: &mut Reader, node: Node) {
-    let settings = children(node).into_iter().take(2).filter(|form| reader.text(*form).starts_with("((modname"));
+    let settings =
+        children(node).into_iter().take(2).filter(|form| reader.text(*form).starts_with("((modname"));
     let settings: Vec<_> = settings.collect();
     reader.mark_all(settings, Mark::Skip);
 }
@@ -55,7 +56,11 @@ fn items(node: Node<'_>) -> Vec<Node<'_>> {
 }
 
 fn head(reader: &Reader, node: Node) -> String {
-    items(node).first().filter(|head| head.kind() == "symbol").map(|head| reader.name(*head)).unwrap_or_default()
+    items(node)
+        .first()
+        .filter(|head| head.kind() == "symbol")
+        .map(|head| reader.name(*head))
+        .unwrap_or_default()
 }
 
 fn list(reader: &mut Reader, node: Node) {
@@ -74,7 +79,8 @@ fn list(reader: &mut Reader, node: Node) {
         reader.mark(first, Mark::Skip);
         return reader.mark_all(rest.first().copied().filter(|_| among("? app ==", &form)), Mark::Expression);
     }
-    let tests = among("module+ module*", &form) && rest.first().is_some_and(|name| reader.reads(*name, "test"));
+    let tests =
+        among("module+ module*", &form) && rest.first().is_some_and(|name| reader.reads(*name, "test"));
     if tests || among(NOT_CODE, &form) {
         return reader.skip_children();
     }
@@ -113,7 +119,9 @@ fn list(reader: &mut Reader, node: Node) {
                 reader.mark(pattern, Mark::Pattern(reader.at.scope, second.end_byte()));
             }
         }
-        "case" => reader.mark_all(body.iter().filter_map(|clause| items(*clause).into_iter().next()), Mark::Skip),
+        "case" => {
+            reader.mark_all(body.iter().filter_map(|clause| items(*clause).into_iter().next()), Mark::Skip)
+        }
         "local" | "when" | "unless" | "cond" | "class" | "module+" => reader.open(ScopeKind::Block),
         "module" | "begin" if reader.at.below_statement == 0 => {
             reader.at.statements = true;
@@ -124,7 +132,9 @@ fn list(reader: &mut Reader, node: Node) {
             reader.open(ScopeKind::Block);
             let lists = rest.iter().filter(|part| part.kind() == "list");
             let count = 1 + usize::from(form.contains("/fold") || form.ends_with("/lists"));
-            lists.take(count).for_each(|list| clauses(reader, *list, if form == "do" { "letrec" } else { "for*" }));
+            lists
+                .take(count)
+                .for_each(|list| clauses(reader, *list, if form == "do" { "letrec" } else { "for*" }));
         }
         _ => {}
     }
@@ -178,7 +188,9 @@ fn clauses(reader: &mut Reader, list: Node, form: &str) {
         reader.mark(clause, Mark::Done);
         let recursive = form.starts_with("letrec") || form == "shared";
         match values.first() {
-            Some(value) if recursive && name.kind() == "symbol" && among("lambda λ", &head(reader, *value)) => {
+            Some(value)
+                if recursive && name.kind() == "symbol" && among("lambda λ", &head(reader, *value)) =>
+            {
                 reader.mark(name, Mark::Skip);
                 reader.name_lambda(reader.at.scope, &reader.name(name), *value);
             }

@@ -12,7 +12,10 @@ pub fn of<'s>(root: Node, source: impl Fn(Node) -> &'s str) -> Vec<Token<'s>> {
     let mut tokens = Vec::new();
     let mut nodes = syntax::walk(root);
     while let Some(node) = nodes.next().map(|visit| visit.node) {
-        if syntax::is_comment(node) || node.kind().ends_with("string_literal") || node.kind() == "char_literal" {
+        if syntax::is_comment(node)
+            || node.kind().ends_with("string_literal")
+            || node.kind() == "char_literal"
+        {
             nodes.skip_children();
         } else if node.child_count() == 0 && !node.is_missing() {
             tokens.push((source(node), node.start_position().row));

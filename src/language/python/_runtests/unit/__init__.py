@@ -1,0 +1,1 @@
+"""Runs the tests that staff wrote for pytest or unittest."""

@@ -1,0 +1,85 @@
+"""Puts the working directory on the import path, without letting it stand in for a library."""
+
+from __future__ import annotations
+
+import builtins
+import os
+import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import module_from_spec, spec_from_file_location
+from types import ModuleType
+from typing import Any
+
+from _runtests import BUILTINS, load, reply
+
+__builtins__ = BUILTINS
+
+FRAMEWORK = {"unittest", "pytest", "_pytest", "pluggy", "py", "iniconfig", "_runtests"}
+LIBRARY = list(sys.path)
+
+_staff: set[str] = set()
+# The student's other files that are named like a library, and those of them that are loaded.
+_namesakes: dict[str, str] = {}
+_loaded: dict[str, ModuleType] = {}
+_import = builtins.__import__
+
+
+def is_staffs(function_or_code: object) -> bool:
+    code = getattr(function_or_code, "__code__", function_or_code)
+    return reply.relative(getattr(code, "co_filename", "")) in _staff
+
+
+def _top_name(path: str) -> str:
+    return path.split("/")[0].partition(".")[0]
+
+
+def enter(test_file: str, staff: list[str], under_test: list[str]) -> None:
+    """Staff's files and the files under test hide a library of their name, as they usually do.
+    Any other file of the student's hides it only from the student's own code."""
+    _staff.update(staff)
+    load.enter(test_file)
+    sys.path[:1] = dict.fromkeys(os.path.dirname(reply.WORK + path) for path in [test_file, "", *under_test])
+    named = {_top_name(path) for path in [*staff, *under_test]}
+    named = (named | {_top_name(os.path.basename(path)) for path in under_test}) - FRAMEWORK
+    for folder in sys.path:
+        if (folder + "/").startswith(reply.WORK) and os.path.isdir(folder):
+            sys.path_importer_cache.pop(folder, None)
+            for entry in os.listdir(folder):
+                _place(os.path.join(folder, entry), named)
+    if _namesakes:
+        sys.meta_path.insert(0, _LibraryFirst())
+        vars(builtins)["__import__"] = _import_namesake
+
+
+def _place(path: str, named: set[str]) -> None:
+    name = os.path.basename(path).partition(".")[0]
+    if os.path.isdir(path):
+        path += "/__init__.py"
+    if not path.endswith((".py", ".pyc", ".so")) or not os.path.exists(path) or name in sys.builtin_module_names:
+        return
+    if name in named:
+        sys.modules.pop(name, None)
+    elif name.isidentifier() and PathFinder.find_spec(name, LIBRARY):
+        _namesakes[name] = path
+
+
+class _LibraryFirst:
+    def find_spec(self, name: str, _path: object = None, _target: object = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, LIBRARY) if name in _namesakes else None
+
+
+def _import_namesake(name: str, *arguments: Any, **options: Any) -> ModuleType:
+    if name in _namesakes and name not in FRAMEWORK:
+        importer = sys._getframe(1).f_code
+        if importer.co_filename.startswith(reply.WORK) and not is_staffs(importer):
+            return _loaded.get(name) or _load_namesake(name)
+    return _import(name, *arguments, **options)
+
+
+def _load_namesake(name: str) -> ModuleType:
+    spec = spec_from_file_location(f"student_{name}", _namesakes[name])
+    if not spec or not spec.loader:
+        raise ImportError(name)
+    module = _loaded[name] = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
