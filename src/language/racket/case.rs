@@ -8,10 +8,11 @@ use super::runtime::{Token, seed, symbol};
 use super::stage::{self, Report, Stage};
 use crate::files;
 use crate::judge;
+use crate::language::function::Reply;
 use crate::language::{Run, Stop};
 use crate::record::{CaseResult, Reason};
 use crate::sandbox::{Ending, Job, Outcome, Server, Start};
-use crate::value::{Value, wire};
+use crate::value::wire;
 
 /// A case that has run.
 pub struct Ran {
@@ -47,11 +48,12 @@ pub fn run_program(run: &mut Run, level: Level) -> Result<CaseResult, Stop> {
     job.request = wire::encode(&[symbol("program"), seed(run), arguments.into()]);
     let outcome = execute(run, &mut job, report.growth)?;
     let mut result = run.judge_program(&job, &outcome)?;
-    if let (Some(Reason::RuntimeError), Ok([Value::String(tag), Value::String(error)])) =
-        (result.reason, wire::decode(&outcome.result).as_deref())
+    // Racket refuses an absurd allocation with an exception, before the limit can strike.
+    if result.reason == Some(Reason::RuntimeError)
+        && let Some(reply) = Reply::read(&outcome.result).ok().filter(|reply| reply.tag == "memory")
     {
-        result.message = judge::excerpt(error.as_bytes());
-        result.reason = Some(if tag == "memory" { Reason::Memory } else { Reason::RuntimeError });
+        result.message = judge::excerpt(reply.value.as_str().unwrap_or_default().as_bytes());
+        result.reason = Some(Reason::Memory);
     }
     Ok(result)
 }

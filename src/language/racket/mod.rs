@@ -13,8 +13,10 @@ use std::sync::Arc;
 
 use super::function::{self, Functions};
 use super::{Case, Config, Handling, Language, Registry, Run, Stop};
+use crate::files;
 use crate::options::{EvaluatorReset, Kind, State};
 use crate::record::CaseResult;
+use crate::sandbox::{Area, Ending};
 use crate::sexp::Problem;
 use level::Level;
 pub(super) use stage::Stage;
@@ -33,6 +35,18 @@ pub(super) fn register(registry: &mut Registry) {
         };
         registry.register(Arc::new(Racket { config, level }));
     }
+}
+
+/// The text of one of the working directory's files that DrRacket saved in its WXME format.
+pub(super) fn wxme_text(run: &mut Run, path: &Path) -> Option<String> {
+    let tree = run.sources().ok()?.tree.clone();
+    run.attempt.memo.get(("wxme", Arc::as_ptr(&tree) as usize, path), || {
+        let arguments = vec!["--text".into(), path.to_string_lossy().into_owned()];
+        let mut job = runtime::job(run, &runtime::DRIVER, arguments).ok()?;
+        job.layers.push((Area::Work, tree));
+        let outcome = run.execute(&job).ok().filter(|outcome| outcome.ending == Ending::Exited(0))?;
+        Some(files::decode(&outcome.stdout).into_owned())
+    })
 }
 
 struct Racket {

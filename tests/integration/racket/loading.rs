@@ -84,16 +84,21 @@ fn the_top_level_of_a_teaching_language() {
         return;
     }
     let code = "(define bad (first empty))\n(check-expect (f 1))\n(check-within (g 1) 2 3)\n(/ 1 0)\n\
-                (: f (Number -> Number))\n(define (f x) x)\n(define (h x) bad)";
+                (define (f x) x)\n(define (h x) bad)";
     let student = dir(&[
         ("a.rkt", &(header("advanced", "") + code)),
+        (
+            "signed.rkt",
+            "(: f (Number -> Number))\n(define (f x) x)\n(define-struct p (x))\n(define one (make-p 1))",
+        ),
         ("local.rkt", "#lang racket\n(provide f)\n(define (f n)\n (local [(define m n)] m))"),
     ]);
     #[rustfmt::skip]
-    check(suite("scheme/beginner"), &student, &[
+    check(suite("scheme/beginner").with(&[("in/z/options.ss", "(language scheme/advanced)")]), &student, &[
         ("forgiving", "(result (f \"a\")) (expected \"a\")", "passed", ""),
         ("undefined", "(result (h 1)) (expected 1)", "runtime-error", "bad is used here before its definition"),
         ("strict", "(load strict) (result (f 1)) (expected 1)", "runtime-error", "first: expects a non-empty list"),
+        ("z", "(loadcode signed.rkt) (load strict) (result (begin (set-p-x! one (f 'a)) one)) (expected (make-p 'a))", "passed", ""),
         ("level", "(loadcode local.rkt) (result (f 1)) (expected 1)", "compile-error", "local.rkt:4:"),
     ]);
 }

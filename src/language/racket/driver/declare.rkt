@@ -80,9 +80,11 @@
 (define (module-form language requires forms path)
   (define base (and path (guardable? language) (file-base (in-work? path))))
   (define (wrap form)
-    (if (and base (not (memq (head-of form) '(: define-signature require provide module module+ module*))))
-        (list #'runtests:guarded path base (+ base (or (syntax-line form) 0)) form)
-        form))
+    (define parts (syntax->list form))
+    (cond [(or (not base) (memq (head-of form) '(: define-signature require provide module module*))) form]
+          [(and (eq? (head-of form) 'module+) parts (pair? (cdr parts)))
+           (datum->syntax form (list* (car parts) (cadr parts) (map wrap (cddr parts))) form)]
+          [else (list #'runtests:guarded path base (+ base (or (syntax-line form) 0)) form)]))
   (define body `(#%module-begin ,@requires ,@(map wrap forms)))
   (define macros (list #'runtests:require `(only (file ,(path->string (sibling "guard.rkt"))))))
   (datum->syntax

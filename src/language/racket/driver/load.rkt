@@ -50,6 +50,7 @@
                  [current-inspector (current-inspector)])
     (for ([name own])
       ((current-culprit) (in-work? name))
+      (forget-place!)
       (dynamic-require (module-path name) #f)
       ((current-culprit) #f))))
 
@@ -61,6 +62,7 @@
       (dynamic-require `(submod ,name ,submodule) #f)))
   (run-first 'configure-runtime)
   (for ([unit (append (program-helpers program) (program-units program))]) (dynamic-require (unit-name unit) #f))
+  (forget-place!)
   (run-first 'main))
 
 ;; A namespace in which the program is declared and has not been run.

@@ -2,7 +2,8 @@
 ;; The stack of servers: the language, then one student's compiled code, then that code once it has
 ;; run. Each is a fork of the one before, and a case is a fork of the second or the third.
 ;;
-;; The arguments are the libraries to load. A stage's report is a list of tags, each with its text.
+;; The arguments are the libraries to load, or `--text` and a file to print.
+;; A stage's report is a list of tags, each with its text.
 
 (require "call.rkt"
          "declare.rkt"
@@ -11,11 +12,15 @@
          "print.rkt"
          "scope.rkt"
          "script.rkt"
-         "server.rkt")
+         "server.rkt"
+         "source.rkt")
 
 (provide main)
 
-(define (main . libraries)
+(define (main . arguments)
+  (if (equal? (car arguments) "--text") (display-text (cadr arguments)) (serve arguments)))
+
+(define (serve libraries)
   (replace-universe!)
   (for ([library libraries])
     (define spec (string->symbol library))

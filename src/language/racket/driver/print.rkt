@@ -54,7 +54,7 @@
           [(pair? value) (form "cons" (list (car value) (cdr value)))]
           [(vector? value) (form "vector" value)]
           [(box? value) (form "box" (list (unbox value)))]
-          [(hash? value) (form (if (immutable? value) "make-immutable-hash" "make-hash") (list (hash-map value list)))]
+          [(hash? value) (form (if (immutable? value) "make-immutable-hash" "make-hash") (list (hash->list value)))]
           [(void? value) (form "void" '())]
           [(procedure? value) (write (or (object-name value) '(lambda (a1) ...)) out)]
           [(struct-parts value) => (λ (parts) (form (string-append "make-" (car parts)) (cdr parts)))]

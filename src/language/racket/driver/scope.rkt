@@ -8,7 +8,8 @@
          "guard.rkt"
          "source.rkt")
 
-(provide make-scope scope-language scope-fixed? students-name own? bound? evaluate evaluate-syntax expand-expression embed)
+(provide make-scope scope-language scope-fixed? students-name own? bound? define-stand-in
+         evaluate evaluate-syntax expand-expression embed)
 
 ;; `fixed?` is whether the suite names the level. The last four are contexts for `datum->syntax`.
 (struct scope (language fixed? namespace helpers students level full))
@@ -94,6 +95,9 @@
 (define (embed value) (embedded value))
 
 (define (evaluate-syntax scope code) (eval-syntax code (scope-namespace scope)))
+
+(define (define-stand-in scope name)
+  (evaluate-syntax scope #`(define-values (#,(datum->syntax (car (scope-students scope)) name)) #f)))
 
 ;; The expression's code. If its teaching language cannot express it and `full?`, it is full Racket.
 (define (expand-expression scope expression first full?)

@@ -126,7 +126,11 @@
    (λ ()
      (define expression (read-expression text (scope-language scope)))
      (case part
-       [("result") (expand-expression scope expression 'student (not (scope-fixed? scope)))]
+       [("result")
+        ;; A teaching language has no macros, so whatever it lacks can only be a student's variable.
+        (for ([name (symbols-of expression)] #:when (and teaching (not (bound? scope name))))
+          (define-stand-in scope name))
+        (expand-expression scope expression 'student (not (scope-fixed? scope)))]
        [("expected") (evaluate scope expression 'level)]
        [else (expand-expression scope (comparing expression #f #f) 'level #t)
              (define function (evaluate scope expression 'full))

@@ -1,7 +1,7 @@
 #lang racket/base
 ;; Reads a source file as DrRacket saves it: with a header or a #lang line, as text or as WXME.
 
-(provide (struct-out source) read-source read-expression teaching? head-of defined-names)
+(provide (struct-out source) read-source read-expression display-text teaching? head-of defined-names)
 
 ;; `language` is a module path, and `forms` is the module's body.
 (struct source (language forms))
@@ -25,6 +25,13 @@
           [else (open-input-bytes (regexp-replace* #rx#"\r\n?" content #"\n"))]))
   (port-count-lines! in)
   in)
+
+;; Prints a file as plain text with the same lines: without comment boxes, and with a string for a picture.
+(define (display-text path)
+  (for ([item (in-port read-char-or-special (open-source path))])
+    (cond [(char? item) (write-char item)]
+          [(special-comment? item) (write-char #\space)]
+          [else (printf " ~s " (if (number? item) item "picture"))])))
 
 (define (with-reader language thunk)
   (define full? (not (teaching? language)))
