@@ -1,0 +1,3 @@
+; This language is defined in languages/dfa/definitions.ss.
+(language dfa)
+(timeout 5)

@@ -1,0 +1,2 @@
+(desc "every word")
+(value 2)

@@ -1,0 +1,2 @@
+(desc "a few short words")
+(words "" "1" "11" "0101")

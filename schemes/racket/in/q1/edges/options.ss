@@ -1,0 +1,2 @@
+(desc "marks on a boundary")
+(hint "is exactly 80 an A?")

@@ -1,0 +1,5 @@
+(case (93) (symbol A))
+(case (75) (symbol B))
+(case (64) (symbol C))
+(case (55) (symbol D))
+(case (12) (symbol F))

@@ -1,0 +1,2 @@
+(desc "marks in the middle of each range")
+(visibility public)

@@ -1,0 +1,3 @@
+(desc "no courses")
+(result (passed empty))
+(expected empty)

@@ -1,0 +1,3 @@
+(desc "a single mark")
+(result (spread (list 82)))
+(expected 0)
