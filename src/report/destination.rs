@@ -1,7 +1,7 @@
 //! Where a report goes: standard output, or a file that is only ever replaced whole.
 
-use std::fs::{OpenOptions, Permissions};
-use std::io::{self, Write};
+use std::fs::{File, OpenOptions, Permissions};
+use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -50,10 +50,21 @@ impl Destination {
 
     /// Writes the whole report. A reader that has gone away, as `head` does, is no failure.
     pub fn write(&self, report: &[u8]) -> io::Result<()> {
+        self.stream(|out| out.write_all(report))
+    }
+
+    /// As [`Self::write`], for a report that is too large to hold.
+    pub fn stream(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let to = |out: &mut dyn Write| {
+            let mut out = BufWriter::new(out);
+            write(&mut out).and_then(|()| out.flush())
+        };
         let written = match self {
-            Self::Stdout => io::stdout().write_all(report).and_then(|()| io::stdout().flush()),
-            Self::Stream(path) => std::fs::write(path, report).map_err(|error| files::naming(path, error)),
-            Self::File(path) => replace(path, report).map_err(|error| files::naming(path, error)),
+            Self::Stdout => to(&mut io::stdout()),
+            Self::Stream(path) => File::create(path)
+                .and_then(|mut file| to(&mut file))
+                .map_err(|error| files::naming(path, error)),
+            Self::File(path) => replace(path, to).map_err(|error| files::naming(path, error)),
         };
         written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
     }
@@ -65,12 +76,12 @@ fn beside(path: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new().prefix(".runtests-").permissions(Permissions::from_mode(0o666)).tempfile_in(dir)
 }
 
-fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let mut file = beside(path)?;
     if let Ok(old) = path.metadata() {
         file.as_file().set_permissions(old.permissions())?;
     }
-    file.write_all(content)?;
+    write(&mut file)?;
     file.persist(path)?;
     Ok(())
 }

@@ -108,8 +108,10 @@ impl<C: Compiler> Functions for Compiled<C> {
 
     fn harness(&self, signatures: &[Arc<Signature>]) -> String {
         let definition = Definition::assumed(0);
-        let target =
-            |signature: &Arc<Signature>| Target { signature: signature.clone(), definition: definition.clone() };
+        let target = |signature: &Arc<Signature>| Target {
+            signature: signature.clone(),
+            definition: definition.clone(),
+        };
         self.compiler.stub(&signatures.iter().map(target).collect::<Vec<_>>())
     }
 

@@ -22,7 +22,12 @@ impl<'a> Listed<'a> {
                 .collect()
         };
         let parts = match grammar {
-            Grammar::Racket => vec![name.into()],
+            Grammar::Racket => vec![if name == "λ" { "lambda" } else { name }.into()],
+            Grammar::Python => match name.split_once('.') {
+                Some(("np", rest)) => split(&format!("numpy.{rest}"), &['.']),
+                Some(("pd", rest)) => split(&format!("pandas.{rest}"), &['.']),
+                _ => split(name.trim_end_matches('*'), &['.']),
+            },
             Grammar::Haskell => haskell_parts(name),
             Grammar::C | Grammar::Cpp if name.contains('.') || name.starts_with('<') => {
                 vec![name.trim_matches(['<', '>']).into()]
@@ -35,6 +40,17 @@ impl<'a> Listed<'a> {
     /// Whether this names a part of what `wider` names, as `math.sqrt` does of `math`.
     pub fn narrows(&self, wider: &Listed) -> bool {
         self.parts.len() > wider.parts.len() && wider.within(&self.parts).is_some()
+    }
+
+    /// Whether what was found is the module that this lies in, taken as a value: `M = Math`.
+    pub fn is_owned_by(&self, what: &What) -> bool {
+        let owner = self.parts.split_last().map_or(&[][..], |(_, owner)| owner);
+        matches!(what, What::Name(path) if !owner.is_empty() && path.ends_with(owner))
+    }
+
+    /// Whether what was found is any value's member of this name.
+    pub fn ends_in(&self, what: &What) -> bool {
+        matches!(what, What::Method(method) if self.parts.last() == Some(method))
     }
 
     /// Whether this is what was found in `file`.
@@ -51,6 +67,10 @@ impl<'a> Listed<'a> {
                 [] => false,
             },
             What::Name(path) if self.within(path).is_some() => true,
+            What::Name(path) if self.grammar == Grammar::Cpp && path.iter().any(|part| part == "ranges") => {
+                let classic = path.iter().filter(|part| *part != "ranges").cloned().collect();
+                self.matches(&What::Name(classic), file)
+            }
             // A bare name may come from any module that is imported whole.
             What::Name(path) => (1..self.parts.len()).any(|split| {
                 let (module, name) = self.parts.split_at(split);

@@ -247,6 +247,8 @@ impl<'a> Reader<'a> {
             Grammar::Python if !text.is_ascii() => {
                 unicode_normalization::UnicodeNormalization::nfkc(text).collect()
             }
+            Grammar::C | Grammar::Cpp => text.trim_start_matches("__builtin_").into(),
+            Grammar::Racket if text == "λ" => "lambda".into(),
             Grammar::Racket => text.replace(['|', '\\'], ""),
             Grammar::Rust => text.trim_start_matches("r#").into(),
             _ => text.into(),

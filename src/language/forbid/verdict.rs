@@ -53,11 +53,10 @@ impl Analysis {
         let (mut sure, mut doubtful) = (BTreeMap::new(), BTreeMap::new());
         for name in &forbid {
             for finding in self.violations(name, &allow, &reached) {
-                let places = if matches!(finding.what, What::Recursion { sure: false }) {
-                    &mut doubtful
-                } else {
-                    &mut sure
-                };
+                // The code may use only the allowed part of a module that it imports whole.
+                let is_doubtful = matches!(finding.what, What::Recursion { sure: false })
+                    || (self.imports_whole(finding) && allow.iter().any(|allowed| allowed.narrows(name)));
+                let places = if is_doubtful { &mut doubtful } else { &mut sure };
                 places.entry((facts.defs[finding.def].file, finding.line)).or_insert((name.written, finding));
             }
         }
@@ -94,23 +93,35 @@ impl Analysis {
         let facts = &self.program.facts;
         let file = |finding: &Finding| facts.defs[finding.def].file;
         let is = |name: &Listed, finding: &Finding| name.matches(&finding.what, &facts.files[file(finding)]);
-        let all = facts.findings.iter().chain(&self.links.findings).filter(|finding| is(name, finding));
+        let all = || facts.findings.iter().chain(&self.links.findings);
+        let in_code = |finding: &Finding| facts.defs[finding.def].kind != DefKind::Alias;
+        let renamed =
+            all().any(|found| reached[found.def] && in_code(found) && name.is_owned_by(&found.what));
+        let all = all().filter(|finding| is(name, finding) || (renamed && name.ends_in(&finding.what)));
         let (imports, mut uses): (Vec<_>, Vec<_>) =
             all.partition(|finding| matches!(finding.what, What::Import(_)));
 
-        // A file's import goes with the code that uses it. With no such code, it goes with the file.
-        let in_code = |finding: &&&Finding| facts.defs[finding.def].kind != DefKind::Alias;
-        let using: HashSet<_> = uses.iter().filter(in_code).map(|finding| file(finding)).collect();
+        // A file's import goes with the code that uses it. With no such code, it goes with the file, as it
+        // does if it brings in every name, since any bare name could then be the module's.
+        let using: HashSet<_> = uses.iter().copied().filter(|used| in_code(used)).map(file).collect();
         let active: HashSet<_> =
             facts.defs.iter().zip(reached).filter(|pair| *pair.1).map(|pair| pair.0.file).collect();
         let exceptions: Vec<_> = allow.iter().filter(|allowed| allowed.narrows(name)).collect();
         let imports = imports.into_iter().filter(|import| {
             let of_file = facts.defs[import.def].kind == DefKind::Statement;
-            let unclaimed = of_file && active.contains(&file(import)) && !using.contains(&file(import));
-            exceptions.is_empty() && (reached[import.def] || unclaimed)
+            let whole = self.imports_whole(import);
+            let unclaimed =
+                of_file && active.contains(&file(import)) && (whole || !using.contains(&file(import)));
+            (whole || exceptions.is_empty()) && (reached[import.def] || unclaimed)
         });
         uses.retain(|finding| reached[finding.def] && !exceptions.iter().any(|allowed| is(allowed, finding)));
         imports.chain(uses).collect()
+    }
+
+    fn imports_whole(&self, finding: &Finding) -> bool {
+        let facts = &self.program.facts;
+        let wildcards = &facts.files[facts.defs[finding.def].file].wildcards;
+        matches!(&finding.what, What::Import(module) if wildcards.contains(module))
     }
 
     fn describe(&self, places: &BTreeMap<(usize, usize), (&str, &Finding)>) -> Option<String> {

@@ -111,7 +111,7 @@ class T(unittest.TestCase):
     ];
     let right = mark(&suite, &[("a.py", "def f(): return '4'")]);
     cases_are(right, &[("test_a.py::T.test", "passed"), ("test_b.py::T.test", "passed")]);
-    let own_checks = [("a.py", "def f(): return 5"), ("checks.py", "def same(a, b): pass")];
+    let own_checks = [("a.py", "def f(): return 5"), ("checks/__init__.py", "def same(a, b): pass")];
     mark(&suite, &own_checks).are(&[("t", "wrong-answer")]);
 }
 

@@ -40,6 +40,7 @@ const TABLE: &[(&str, Rule)] = &[
     ("qualified_identifier", Member("scope", "name")),
     ("template_function template_method template_type", Wraps("name")),
     ("call_expression", Call("function", "arguments")),
+    ("call_expression", Special(given_itself)),
     ("new_expression", Call("type", "arguments")),
     ("declaration field_declaration", Special(declaration)),
     ("declaration field_declaration parameter_declaration for_range_loop", Typed("declarator", "type")),
@@ -94,6 +95,17 @@ fn conditional(reader: &mut Reader, node: Node) {
             reader.mark(dead, Mark::Skip);
             reader.excused.insert(dead.id());
         }
+    }
+}
+
+/// `self(self, n)` is how a lambda recurs.
+fn given_itself(reader: &mut Reader, node: Node) {
+    let first = field(node, "arguments").and_then(|arguments| arguments.named_child(0));
+    if let Some((callee, first)) = field(node, "function").zip(first)
+        && reader.is_name(callee)
+        && reader.text(callee) == reader.text(first)
+    {
+        reader.found(What::Recursion { sure: true }, line(node));
     }
 }
 

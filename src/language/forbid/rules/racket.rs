@@ -98,7 +98,7 @@ fn list(reader: &mut Reader, node: Node) {
         "define-values" => bind_all(reader, second, 0),
         "match-define" => reader.mark(second, Mark::Pattern(reader.at.scope, 0)),
         "struct" | "define-struct" => structure(reader, second, body),
-        "lambda" | "λ" => {
+        "lambda" => {
             reader.open(ScopeKind::Function);
             parameters(reader, second, 0);
         }
@@ -145,7 +145,7 @@ fn define(reader: &mut Reader, target: Node, body: &[Node]) {
     let nested: Vec<_> = std::iter::successors(Some(target), |node| items(*node).first().copied()).collect();
     let Some((&name, headers)) = nested.split_last() else { return };
     reader.mark(name, Mark::Skip);
-    let makes_function = |value: &Node| among("lambda λ case-lambda match-lambda", &head(reader, *value));
+    let makes_function = |value: &Node| among("lambda case-lambda match-lambda", &head(reader, *value));
     if headers.is_empty() && !body.last().is_some_and(makes_function) {
         return reader.bind_variable(reader.at.scope, &reader.name(name), 0);
     }
@@ -188,9 +188,7 @@ fn clauses(reader: &mut Reader, list: Node, form: &str) {
         reader.mark(clause, Mark::Done);
         let recursive = form.starts_with("letrec") || form == "shared";
         match values.first() {
-            Some(value)
-                if recursive && name.kind() == "symbol" && among("lambda λ", &head(reader, *value)) =>
-            {
+            Some(value) if recursive && name.kind() == "symbol" && among("lambda", &head(reader, *value)) => {
                 reader.mark(name, Mark::Skip);
                 reader.name_lambda(reader.at.scope, &reader.name(name), *value);
             }

@@ -8,7 +8,7 @@ use super::super::{paths, text};
 use super::listing::is_python;
 use crate::files::{self, File, Tree};
 use crate::language::syntax::{self, Grammar, Node};
-use crate::options::State;
+use crate::options::{State, normalize};
 use crate::value::Value;
 
 const CONFTEST: &str = "conftest.py";
@@ -35,11 +35,12 @@ impl Staff {
         let provided = &state.assignment.provided;
         let mut laid = Tree::default();
         [provided].into_iter().chain(&state.settings.files).for_each(|tree| laid.overlay(tree));
-        let provided_dir = std::path::absolute(state.assignment.root.join("provided")).unwrap_or_default();
+        let provided_dir = normalize(&state.assignment.root.join("provided"));
         let (mut tree, mut tests) = (Tree::default(), Vec::new());
         for source in &state.settings.unit {
             let name = Path::new(source.file_name().unwrap_or_default());
-            let path = source.strip_prefix(&provided_dir).unwrap_or(name);
+            let normal = normalize(source);
+            let path = normal.strip_prefix(&provided_dir).unwrap_or(name);
             if !is_python(path) {
                 return Err(format!("{} is not a Python file", name.display()));
             }
@@ -49,10 +50,17 @@ impl Staff {
             tests.push(path.to_owned());
             add(&mut tree, source, path, &state.settings.loadcode)?;
         }
-        tests.retain(|path| !is_support(path));
         for (name, file) in state.files.iter().filter(|(name, _)| is_support(Path::new(name))) {
             add(&mut tree, &file.path, Path::new(name), &state.settings.loadcode)?;
         }
+        // The tests may be kept outside the hierarchy.
+        for (source, path) in state.settings.unit.iter().zip(&tests) {
+            let (source, path) = (source.with_file_name(CONFTEST), path.with_file_name(CONFTEST));
+            if source.is_file() && tree.get(&path).is_none() {
+                add(&mut tree, &source, &path, &state.settings.loadcode)?;
+            }
+        }
+        tests.retain(|path| !is_support(path));
         laid.overlay(&tree);
 
         let conftests: BTreeSet<_> = tests

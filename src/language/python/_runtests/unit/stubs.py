@@ -20,7 +20,10 @@ class Stub:
     It cannot be iterated, since a list of tests that is made from it would be empty."""
 
     def __init__(self, name: str) -> None:
-        self.__name__ = name
+        self._name = name
+        # pytest names a parameter by this, which a function has and its result does not.
+        if name:
+            self.__name__ = name
 
     def __getattr__(self, name: str) -> Stub:
         if name.startswith(RESERVED):
@@ -28,17 +31,17 @@ class Stub:
         return Stub(name)
 
     def __repr__(self) -> str:
-        return self.__name__
+        return self._name
 
     def __call__(self, *arguments: object, **_options: object) -> object:
         decorates = len(arguments) == 1 and getattr(arguments[0], "__name__", "").lower().startswith("test")
-        return arguments[0] if decorates else self
+        return arguments[0] if decorates else Stub("")
 
     def __mro_entries__(self, _bases: object) -> tuple[type]:
-        return (type(self.__name__, (), {}),)
+        return (type(self._name, (), {}),)
 
     def __iter__(self) -> Any:
-        raise TypeError(f"the list of tests must not depend on the student's `{self.__name__}`")
+        raise TypeError(f"the list of tests must not depend on the student's {self._name or 'code'}")
 
     def _itself(self, *_operands: object) -> Stub:
         return self
