@@ -7,7 +7,7 @@ use crate::options::{CompareMode, Settings};
 use crate::record::{CaseResult, Reason};
 
 /// Full marks or a wrong answer. The error is a fault in `expected`.
-pub fn judge(actual: &[u8], expected: &[u8], settings: &Settings) -> Result<CaseResult, String> {
+pub fn compare(actual: &[u8], expected: &[u8], settings: &Settings) -> Result<CaseResult, String> {
     let found = match settings.compare.mode {
         CompareMode::Regex => pattern::difference(actual, expected, settings.compare)?,
         _ if actual == expected => None,

@@ -18,6 +18,7 @@ use crate::record::{CaseResult, Reason, Status};
 use crate::sandbox::{Cells, Job, Outcome};
 pub use cases::test;
 pub use checker::reported_mark;
+pub use compare::compare;
 pub use ending::ending;
 pub use excerpt::{clip, excerpt, focus, mismatch};
 pub use pattern::check_pattern;
@@ -78,7 +79,7 @@ fn against(actual: &[u8], path: &Path, context: &Context, cells: &mut Cells) -> 
         (Some(_), None) => {
             CaseResult::failed(Reason::System, "this kind of test cannot run a `diff` checker")
         }
-        (None, _) => compare::judge(actual, &expected, context.settings)
+        (None, _) => compare(actual, &expected, context.settings)
             .unwrap_or_else(|why| CaseResult::failed(Reason::Suite, format!("{}: {why}", path.display()))),
     };
     CaseResult { expected: Some(excerpt(&expected)), actual: Some(excerpt(actual)), ..result }
