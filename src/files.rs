@@ -5,10 +5,17 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
+use std::io::{self, Read};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+/// The most that one of staff's files or folders may hold, in MB.
+pub const MAX_STAFF_MB: u64 = 512;
+
+/// How many files and directories a folder of staff's may hold. Links can make a small one unfold
+/// without end.
+pub const MAX_STAFF_ENTRIES: usize = 100_000;
 
 /// One file's content. Cloning shares the bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,7 +52,7 @@ impl File {
     pub fn read(path: &Path) -> io::Result<Self> {
         let read = || {
             let executable = path.metadata()?.permissions().mode() & 0o111 != 0;
-            Ok(Self { bytes: std::fs::read(path)?.into(), executable })
+            Ok(Self { bytes: read_within(path, MAX_STAFF_MB)?.into(), executable })
         };
         read().map_err(|error| naming(path, error))
     }
@@ -79,6 +86,8 @@ impl Tree {
 
     /// Adds a staff file or directory under the relative name `name`, following links.
     pub fn add_staff_path(&mut self, source: &Path, name: &Path) -> io::Result<()> {
+        // All is measured before any is read, so that too much is refused at once.
+        let (mut found, mut bytes) = (Vec::new(), 0);
         let entries = walkdir::WalkDir::new(source).follow_links(true).into_iter();
         for entry in entries.filter_entry(|entry| {
             !matches!(entry.file_name().to_str(), Some(".git" | "__pycache__" | "__MACOSX"))
@@ -90,6 +99,14 @@ impl Tree {
                 continue;
             }
             let entry = entry?;
+            bytes += if entry.file_type().is_file() { entry.metadata()?.len() } else { 0 };
+            if bytes > MAX_STAFF_MB << 20 || found.len() > MAX_STAFF_ENTRIES {
+                let limit = format!("{MAX_STAFF_MB} MB and {MAX_STAFF_ENTRIES} entries");
+                return Err(naming(source, too_large(limit)));
+            }
+            found.push(entry);
+        }
+        for entry in found {
             let below = entry.path().strip_prefix(source).unwrap_or(entry.path());
             let path: PathBuf = name.components().chain(below.components()).collect();
             if entry.file_type().is_file() {
@@ -128,10 +145,25 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// Reads a file, unless it is larger than `megabytes`.
+pub fn read_within(path: &Path, megabytes: u64) -> io::Result<Vec<u8>> {
+    let (file, limit) = (std::fs::File::open(path)?, megabytes << 20);
+    let (size, mut bytes) = (file.metadata()?.len(), Vec::new());
+    if size <= limit {
+        bytes.reserve_exact(size as usize + 1);
+        file.take(limit + 1).read_to_end(&mut bytes)?;
+    }
+    if size.max(bytes.len() as u64) > limit { Err(too_large(format!("{megabytes} MB"))) } else { Ok(bytes) }
+}
+
+fn too_large(limit: String) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, format!("it is too large: the limit is {limit}"))
+}
+
 /// Reads one of staff's input or expected files. One that has a BOM becomes UTF-8 without it;
 /// any other is taken byte for byte.
 pub fn read_staff_data(path: &Path) -> io::Result<Vec<u8>> {
-    let bytes = std::fs::read(path).map_err(|error| naming(path, error))?;
+    let bytes = read_within(path, MAX_STAFF_MB).map_err(|error| naming(path, error))?;
     Ok(match encoding_rs::Encoding::for_bom(&bytes) {
         Some(_) => decode(&bytes).into_owned().into_bytes(),
         None => bytes,

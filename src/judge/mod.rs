@@ -8,6 +8,7 @@ mod ending;
 mod excerpt;
 mod pairing;
 mod pattern;
+mod saved;
 mod units;
 
 use std::path::Path;
@@ -15,13 +16,14 @@ use std::path::Path;
 use crate::files;
 use crate::options::Settings;
 use crate::record::{CaseResult, Reason, Status};
-use crate::sandbox::{Cells, Job, Outcome};
+use crate::sandbox::{Cells, Ending, Job, Limit, Outcome};
 pub use cases::test;
 pub use checker::reported_mark;
 pub use compare::compare;
 pub use ending::ending;
 pub use excerpt::{clip, excerpt, focus, mismatch};
-pub use pattern::check_pattern;
+pub use pattern::{MAX_PATTERNS, check_pattern};
+pub use saved::input;
 
 /// What judging output needs to know of a test.
 #[derive(Debug)]
@@ -68,13 +70,23 @@ pub fn output(
     result
 }
 
+/// The suite's fault, if a job overran a limit on output that the expected output itself is past.
+pub fn impossible(outcome: &Outcome, expected: Option<&Path>) -> Option<CaseResult> {
+    let expected = expected.filter(|_| outcome.ending == Ending::Overran(Limit::Output))?;
+    let message = format!("{} is longer than a case may print: raise `output-limit`", expected.display());
+    (expected.metadata().ok()?.len() > outcome.limits.output)
+        .then(|| CaseResult::failed(Reason::Suite, message))
+}
+
 /// Judges one output against one of staff's files.
 fn against(actual: &[u8], path: &Path, context: &Context, cells: &mut Cells) -> CaseResult {
     let expected = match files::read_staff_data(path) {
         Ok(expected) => expected,
         Err(error) => return CaseResult::failed(Reason::Suite, error.to_string()),
     };
-    let result = match (&context.settings.diff, &context.checker_job) {
+    let not_utf8 = str::from_utf8(&expected).is_err();
+    let expected = saved::like(&expected, actual, context.settings);
+    let mut result = match (&context.settings.diff, &context.checker_job) {
         (Some(checker), Some(job)) => checker::run(checker, job.clone(), actual, &expected, cells),
         (Some(_), None) => {
             CaseResult::failed(Reason::System, "this kind of test cannot run a `diff` checker")
@@ -82,5 +94,8 @@ fn against(actual: &[u8], path: &Path, context: &Context, cells: &mut Cells) -> 
         (None, _) => compare(actual, &expected, context.settings)
             .unwrap_or_else(|why| CaseResult::failed(Reason::Suite, format!("{}: {why}", path.display()))),
     };
+    if not_utf8 && result.status == Status::Failed {
+        result.notes.push("the expected file is not UTF-8 text".into());
+    }
     CaseResult { expected: Some(excerpt(&expected)), actual: Some(excerpt(actual)), ..result }
 }

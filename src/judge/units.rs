@@ -36,7 +36,9 @@ pub fn unix_lines(text: &[u8]) -> Cow<'_, [u8]> {
     if !text.contains(&b'\r') {
         return text.into();
     }
-    lines(text).flat_map(|line| line.iter().chain(b"\n")).copied().collect()
+    let mut unix: Vec<_> = lines(text).flat_map(|line| line.iter().chain(b"\n")).copied().collect();
+    unix.pop_if(|_| !matches!(text.last(), Some(b'\n' | b'\r')));
+    unix.into()
 }
 
 /// When two units count as the same.

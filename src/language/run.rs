@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::interface::Case;
 use super::memo::Memo;
 use super::toolchain::{Tool, Toolchain};
-use crate::files::{self, Tree};
+use crate::files::Tree;
 use crate::judge;
 use crate::options::{Settings, State};
 use crate::record::{CaseResult, Reason, Status};
@@ -200,7 +200,7 @@ impl<'a> Run<'a> {
         let mut job = self.build_job(start, toolchain)?;
         job.limits = self.limits();
         if let Some(input) = &self.case.input {
-            job.stdin = files::read_staff_data(input)?.into();
+            job.stdin = judge::input(input, self.settings())?.into();
         }
         job.collect.extend(self.settings().output_files.iter().map(|(name, _)| (Area::Work, name.clone())));
         Ok(job)
@@ -253,7 +253,7 @@ impl<'a> Run<'a> {
     /// Judges a program by how it ended and then by its output.
     pub fn judge_program(&mut self, job: &Job, outcome: &Outcome) -> Result<CaseResult, Stop> {
         let result = match judge::ending(outcome, self.settings().exit_code) {
-            Some(failure) => failure,
+            Some(failure) => judge::impossible(outcome, self.case.output.as_deref()).unwrap_or(failure),
             None => self.judge_output(outcome)?,
         };
         Ok(self.with_output(result, job, outcome))
@@ -302,7 +302,10 @@ impl<'a> Run<'a> {
     }
 
     /// Adds to `result` what the job was given, what it printed and how long it took.
-    pub fn with_output(&self, result: CaseResult, job: &Job, outcome: &Outcome) -> CaseResult {
+    pub fn with_output(&self, mut result: CaseResult, job: &Job, outcome: &Outcome) -> CaseResult {
+        if result.status == Status::Failed && str::from_utf8(&job.stdin).is_err() {
+            result.notes.push("the input file is not UTF-8 text".into());
+        }
         CaseResult {
             input: judge::excerpt(&job.stdin),
             stdout: judge::excerpt(&outcome.stdout),

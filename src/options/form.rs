@@ -12,6 +12,9 @@ use crate::sexp::{self, Datum, Place, Problem, Shape};
 /// Above any real time, size or mark, and low enough for arithmetic on it not to overflow.
 const MAX_AMOUNT: u32 = 1_000_000_000;
 
+/// How many options one file may hold.
+pub const MAX_FORMS: usize = 10_000;
+
 /// One option as written: `(name values...)`.
 #[derive(Clone, Debug)]
 pub struct Form {
@@ -43,6 +46,10 @@ impl Form {
     pub fn read_all(path: &Path, problems: &mut Vec<Problem>) -> Option<Vec<Self>> {
         let mut note = |problem| problems.push(problem);
         let data = sexp::read_file(path).map_err(&mut note).ok()?;
+        if let Some(extra) = data.get(MAX_FORMS) {
+            note(extra.problem(format!("this file has too many options: the limit is {MAX_FORMS}")));
+            return None;
+        }
         Some(data.iter().filter_map(|datum| Self::new(datum).map_err(&mut note).ok()).collect())
     }
 

@@ -9,7 +9,7 @@ mod state;
 mod table;
 
 pub use config::{CONFIG, read_config};
-pub use form::Form;
+pub use form::{Form, MAX_FORMS};
 pub use paths::{named_paths, normalize};
 pub use settings::*;
 pub use spec::{Inheritance, Spec};

@@ -1,6 +1,8 @@
 //! The table of options. It drives parsing, suggestions, `explain`, the man page and the
 //! environment of staff's programs.
 
+use std::collections::HashSet;
+
 use super::spec::Inheritance::{AddsUp, NotInherited, Repeats};
 use super::spec::{Spec, set};
 use super::{
@@ -269,8 +271,9 @@ fn requires(state: &mut State, form: &Form) -> Result<(), Problem> {
 fn restrict(state: &mut State, form: &Form, forbid: bool) -> Result<(), Problem> {
     let names = form.texts()?;
     let settings = state.settings_mut();
-    settings.forbid.retain(|name| !names.contains(name));
-    settings.allow.retain(|name| !names.contains(name));
+    let moved: HashSet<_> = names.iter().collect();
+    settings.forbid.retain(|name| !moved.contains(name));
+    settings.allow.retain(|name| !moved.contains(name));
     if forbid { &mut settings.forbid } else { &mut settings.allow }.extend(names);
     Ok(())
 }

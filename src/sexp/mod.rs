@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod escape;
+mod file;
 mod number;
 mod reader;
 
@@ -11,7 +12,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use diagnostic::{did_you_mean, nearest, print_problems, printable};
-pub use reader::{MAX_FILE_MB, MAX_NESTING, read, read_file};
+pub use file::{MAX_FILE_MB, read_file, read_text};
+pub use reader::{MAX_EXPRESSIONS, MAX_NESTING, read};
 
 const COMMA_HELP: &str =
     "separate values with spaces, and put text that has a comma in plain quotes: \"a, b\"";
@@ -94,7 +96,11 @@ impl Datum {
     /// A string's content, or a bare atom as it was written.
     pub fn text(&self) -> Option<&str> {
         match &self.shape {
-            Shape::String(text) | Shape::Symbol(text) => Some(text),
+            Shape::String(text) => Some(text),
+            // Bars and backslashes quote, but those of `\d+` and `src\a.py` have nothing to quote.
+            Shape::Symbol(name) if self.span.text().contains('|') || name.contains(reader::is_delimiter) => {
+                Some(name)
+            }
             Shape::List(_) => None,
             _ => Some(self.span.text()),
         }

@@ -2,18 +2,16 @@
 //!
 //! lexpr's parser is not used, because it silently misreads `1/2`, `#true` and `2htdp/image`.
 
-use std::io::Read;
-use std::path::Path;
 use std::sync::Arc;
 
 use super::{COMMA_HELP, Datum, Place, Problem, Shape, Source, Span, escape, number};
-use crate::files;
-
-/// The largest file that is read, in MB.
-pub const MAX_FILE_MB: u64 = 32;
 
 /// How deeply expressions may nest.
 pub const MAX_NESTING: usize = 256;
+
+/// How many expressions a file may hold, counting those inside others. Each costs far more memory
+/// than its text.
+pub const MAX_EXPRESSIONS: usize = 5_000_000;
 
 const QUOTE_HELP: &str = "if it is meant as text, put it in plain quotes: \"...\"";
 
@@ -29,25 +27,9 @@ const QUOTES: [(&str, &str); 8] = [
     ("#,", "unsyntax"),
 ];
 
-/// Reads every expression of a file.
-pub fn read_file(path: &Path) -> Result<Vec<Datum>, Problem> {
-    let limit = MAX_FILE_MB << 20;
-    let mut bytes = Vec::with_capacity(1024);
-    std::fs::File::open(path)
-        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| Problem::at(path, format!("cannot read this file: {error}")))?;
-    if bytes.len() as u64 > limit {
-        let message = format!("this file is too large: the limit is {MAX_FILE_MB} MB");
-        return Err(Problem::at(path, message).help("split it between several tests"));
-    }
-    // A string that spans lines must mean the same whichever system saved the file.
-    let text = files::decode(&bytes).replace("\r\n", "\n").replace('\r', "\n");
-    read(Arc::new(Source { path: path.into(), text }))
-}
-
 /// Reads every expression of `source`, passing over a `#lang` line or DrRacket's header.
 pub fn read(source: Arc<Source>) -> Result<Vec<Datum>, Problem> {
-    let mut reader = Reader { source: &source, at: 0, depth: 0 };
+    let mut reader = Reader { source: &source, at: 0, depth: 0, count: 0 };
     reader.header()?;
     let mut data = Vec::new();
     while reader.skip_blank()?.is_some() {
@@ -60,7 +42,7 @@ fn is_blank(c: char) -> bool {
     c.is_whitespace() || c == '\u{feff}'
 }
 
-fn is_delimiter(c: char) -> bool {
+pub(super) fn is_delimiter(c: char) -> bool {
     matches!(c, '(' | ')' | '[' | ']' | '{' | '}' | '"' | ',' | '\'' | '`' | ';') || is_blank(c)
 }
 
@@ -68,6 +50,7 @@ struct Reader<'a> {
     source: &'a Arc<Source>,
     at: usize,
     depth: usize,
+    count: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -187,6 +170,11 @@ impl<'a> Reader<'a> {
 
     fn datum(&mut self) -> Result<Datum, Problem> {
         let start = self.at;
+        self.count += 1;
+        if self.count > MAX_EXPRESSIONS {
+            let message = format!("this file has too many expressions: the limit is {MAX_EXPRESSIONS}");
+            return Err(self.problem(start, message, "split it between several tests"));
+        }
         let shape = match self.rest().chars().next() {
             Some('(' | '[' | '{') => self.list()?,
             Some(close @ (')' | ']' | '}')) => {

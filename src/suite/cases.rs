@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::TOP_ID;
-use super::listing::{name, natural};
+use super::listing::{MAX_ENTRIES, name, natural};
 use crate::files::is_litter;
 use crate::language::Case;
 use crate::options::{Assignment, StaffFile, State};
@@ -25,8 +25,12 @@ impl Answers {
     pub fn list(assignment: &Assignment, problems: &mut Vec<Problem>) -> Self {
         let (dir, mut files) = (assignment.root.join("answers"), HashSet::new());
         let entries = dir.symlink_metadata().map(|_| walkdir::WalkDir::new(&dir).follow_links(true));
-        for entry in entries.into_iter().flatten() {
+        for (count, entry) in entries.into_iter().flatten().enumerate().take(MAX_ENTRIES + 1) {
             match entry {
+                _ if count == MAX_ENTRIES => {
+                    let message = format!("answers/ is too large: the limit is {MAX_ENTRIES} entries");
+                    problems.push(Problem::at(&dir, message));
+                }
                 Ok(entry) if entry.file_type().is_file() => drop(files.insert(entry.into_path())),
                 Err(error) if !error.path().is_some_and(|path| is_litter(&name(path))) => {
                     problems.push(Problem::at(&dir, format!("cannot read answers/: {error}")));

@@ -33,7 +33,7 @@ const WRONG: &str = "wrong-answer";
 fn lines_exact_and_tokens() {
     compared(&[
         ("", "a \t\nb", "a\r\nb\r\n\r\n", "passed"),
-        ("", "a\rb\r", "\u{feff}a\nb\n", "passed"),
+        ("", "a\rb\r\nc\n", "\u{feff}a\nb\nc\n", "passed"),
         ("", " \n\n", "", "passed"),
         ("", " a\n", "a\n", WRONG),
         ("", "\na\n", "a\n", WRONG),

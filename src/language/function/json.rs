@@ -7,8 +7,7 @@ use serde_json::value::RawValue;
 
 use super::call::{Expected, InPlace};
 use super::written::{Argument, Placed, Written, gather, problem};
-use crate::files;
-use crate::sexp::{Problem, Source, Span};
+use crate::sexp::{self, Problem, Source, Span};
 use crate::value::{self, Value};
 
 const KEYS: [&str; 7] =
@@ -16,8 +15,7 @@ const KEYS: [&str; 7] =
 
 /// Reads the file at `path`.
 pub fn read(path: &Path) -> Result<Vec<Written>, Vec<Problem>> {
-    let bytes = std::fs::read(path).map_err(|error| vec![Problem::at(path, error.to_string())])?;
-    parse(Source { path: path.into(), text: files::decode(&bytes).into_owned() })
+    parse(sexp::read_text(path).map_err(|problem| vec![problem])?)
 }
 
 /// Reads a file's text.

@@ -92,12 +92,9 @@ impl Keeper<'_> {
         report.spoiled = self.ipc.in_use();
         if self.scratch.was_touched() {
             report.left_traces = true;
-            let succeeded = matches!(report.ending, Some(Ending::Exited(0) | Ending::Ready));
             let written = self.scratch.written(&[]);
-            // A job that fails with its space full has failed for that reason.
-            if report.ending != Some(Ending::Ready)
-                && (written.is_over() || (!succeeded && written.is_full()))
-            {
+            // Whatever its exit code: a driver reports the failed write as an error, and exits with 0.
+            if report.ending != Some(Ending::Ready) && (written.is_over() || written.is_full()) {
                 report.ending = Some(Ending::Overran(Limit::Scratch));
             }
         }
