@@ -1,12 +1,13 @@
 //! Each test's settings, and the line that set each.
 
+use std::collections::HashSet;
 use std::io;
 
 use termcolor::{ColorSpec, WriteColor};
 
 use super::remark::counted;
 use crate::mark::{self, Exact};
-use crate::options::{Form, OPTIONS};
+use crate::options::{Form, OPTIONS, normalize};
 use crate::report::harmless_line;
 use crate::suite::{Plan, Test, is_base_role};
 
@@ -24,9 +25,13 @@ pub fn write(plan: &Plan, tests: &[&Test], out: &mut dyn WriteColor) -> io::Resu
             write_defaults(|_| true, out)?;
             writeln!(out)?;
         }
-        if !plan.ignored.is_empty() {
+        let cases = plan.tests.iter().flat_map(|test| &test.cases);
+        let helpers: HashSet<_> = cases.flat_map(|case| &case.helpers).map(|path| normalize(path)).collect();
+        let ignored: Vec<_> =
+            plan.ignored.iter().filter(|path| !helpers.contains(&normalize(path))).collect();
+        if !ignored.is_empty() {
             heading("ignored files", out)?;
-            for file in &plan.ignored {
+            for file in ignored {
                 writeln!(out, "  {}", harmless_line(&file.to_string_lossy()))?;
             }
             writeln!(out)?;

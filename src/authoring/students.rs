@@ -130,7 +130,7 @@ fn files_of(test: &Test) -> impl Iterator<Item = &PathBuf> {
         state.kind == Kind::Custom
             || !suite::is_base_role(role) && (!makes_a_kind || file.depth >= decided_at)
     });
-    let data = test.cases.iter().flat_map(|case| case.input.iter().chain(&case.output));
+    let data = test.cases.iter().flat_map(|case| case.input.iter().chain(&case.output).chain(&case.helpers));
     own.filter(|_| state.kind != Kind::Manual).map(|(_, file)| &file.path).chain(data)
 }
 

@@ -107,6 +107,7 @@ impl<'a> Printer<'a> {
 
         let mut paths: Vec<&PathBuf> = state.files.values().map(|file| &file.path).collect();
         paths.extend(test.cases.iter().flat_map(|case| [&case.input, &case.output]).flatten());
+        paths.extend(test.cases.iter().flat_map(|case| &case.helpers));
         paths.extend(settings.output_files.iter().map(|(_, expected)| expected));
         paths.extend(settings.unit.iter().chain(checker).chain(definition));
         if !matches!(state.kind, Kind::Program | Kind::Function | Kind::Manual) {

@@ -59,6 +59,8 @@ pub struct Case {
     pub output: Option<PathBuf>,
     /// Where its answer is or would be, if it has no expected file of its own.
     pub answer: Option<PathBuf>,
+    /// Staff's files that it uses though no option names them, such as a unit test's helper modules.
+    pub helpers: Vec<PathBuf>,
     /// CPU seconds, in place of the test's `timeout`.
     pub timeout: Option<f64>,
     /// Cases of neighbouring tests with the same sequence run in order, on one worker.

@@ -64,6 +64,9 @@ pub fn for_gradescope(plan: &Plan, gradescope: &Gradescope) -> Result<Tree, Erro
     {
         contents.add(&path)?;
     }
+    for path in tests.iter().flat_map(|test| &test.cases).flat_map(|case| &case.helpers) {
+        contents.add(path)?;
+    }
 
     let (mut tree, root) = contents.under(Path::new("assignment"));
     let program = |path: &Path| File::read(path).map(|file| File { executable: true, ..file });
@@ -106,9 +109,7 @@ fn needs(test: &Test) -> Vec<(u8, String)> {
         lines.push((1, "need 'test -e /usr/share/java/junit4.jar' junit4 junit5\n".into()));
     }
     if programs.contains(&"python3") && settings.toolchain.is_none() {
-        let mentions_pytest =
-            |file: &PathBuf| std::fs::read(file).is_ok_and(|text| files::decode(&text).contains("pytest"));
-        let pytest = settings.unit.iter().any(mentions_pytest).then_some("pytest");
+        let pytest = unit.then_some("pytest");
         let modules = settings.needs.iter().filter_map(|module| module.split('.').next()).chain(pytest);
         for module in modules.filter(|module| module.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')) {
             // A module's package may have another name, which the course's own script can install.

@@ -10,6 +10,8 @@ use super::rules::{Rules, among};
 use crate::files::{self, File};
 use crate::language::syntax::{Grammar, MAX_SOURCE};
 
+const WXME: &str = r#"#reader(lib"read.ss""wxme")"#;
+
 /// Files by path.
 pub type Files<'a> = BTreeMap<&'a Path, &'a File>;
 
@@ -46,7 +48,14 @@ pub fn text(grammar: Grammar, file: &File) -> Cow<'_, str> {
 
 impl Program {
     /// Reads `named` and what it imports from `own`. The error says which file cannot be read, and why.
-    pub fn read(grammar: Grammar, own: &Files, named: &[PathBuf], as_library: bool) -> Result<Self, String> {
+    /// `unpack` gives the text of a file that DrRacket saved in its format for images and comment boxes.
+    pub fn read(
+        grammar: Grammar,
+        own: &Files,
+        named: &[PathBuf],
+        as_library: bool,
+        unpack: &mut dyn FnMut(&Path) -> Option<String>,
+    ) -> Result<Self, String> {
         let mut program = Self::index(grammar, own);
         let any_source = named.iter().any(|path| is_source(grammar, path));
         let mut due = VecDeque::new();
@@ -64,13 +73,18 @@ impl Program {
         let mut size = 0;
         while let Some(path) = due.pop_front() {
             let unreadable = |why: String| format!("{}: {why}", path.display());
-            let file = own[path.as_path()];
+            let mut file = own[path.as_path()].clone();
+            if grammar == Grammar::Racket && text(grammar, &file).starts_with(WXME) {
+                file = File::new(
+                    unpack(&path).ok_or_else(|| unreadable("its WXME format cannot be read".into()))?,
+                );
+            }
             size += file.bytes.len();
             if size > MAX_SOURCE {
                 return Err(unreadable(format!("it brings the code to more than {} MB", MAX_SOURCE >> 20)));
             }
             let (imports, uses) = (program.facts.imports.len(), program.facts.uses.len());
-            let text = text(grammar, file);
+            let text = text(grammar, &file);
             reader::read(&mut program.facts, grammar, &path, &text, as_library).map_err(unreadable)?;
             program.texts.push(text.into_owned());
             for wanted in program.wanted(imports, uses) {

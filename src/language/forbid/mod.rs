@@ -20,10 +20,11 @@ mod using;
 mod verdict;
 
 use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::syntax::Grammar;
-use super::{Language, Run, Stop};
+use super::{Language, Run, Stop, racket};
 use crate::options::State;
 use crate::record::{CaseResult, Reason, Status};
 use crate::sexp::Problem;
@@ -65,7 +66,7 @@ pub fn run_unless_forbidden(language: &dyn Language, run: &mut Run) -> Result<Ve
     Ok(results)
 }
 
-fn verdict(run: &Run, grammar: Grammar) -> Result<Verdict, Stop> {
+fn verdict(run: &mut Run, grammar: Grammar) -> Result<Verdict, Stop> {
     let (settings, sources, start) = (run.settings(), run.sources()?, Start::of(run, grammar)?);
     let laid_over = settings.files.iter().flat_map(|tree| tree.files.keys());
     let replaced: Vec<_> = laid_over.filter(|path| sources.tree.get(path).is_some()).collect();
@@ -80,7 +81,8 @@ fn verdict(run: &Run, grammar: Grammar) -> Result<Verdict, Stop> {
                 .filter(|(path, _)| provided.get(path).is_none())
                 .map(|(path, file)| (&**path, file))
                 .collect();
-            let mut program = Program::read(grammar, &own, &sources.paths, as_library)?;
+            let mut unpack = |path: &Path| racket::wxme_text(run, path);
+            let mut program = Program::read(grammar, &own, &sources.paths, as_library, &mut unpack)?;
             program.facts.fields.extend(provided_fields(run, grammar).iter().cloned());
             Ok::<_, String>(Arc::new(Analysis::new(program)))
         });

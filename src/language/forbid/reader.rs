@@ -76,9 +76,6 @@ pub fn read(
     source: &str,
     as_library: bool,
 ) -> Result<(), String> {
-    if grammar == Grammar::Racket && source.starts_with("#reader(lib\"read.ss\"\"wxme\")") {
-        return Err("it is saved in DrRacket's format for images and comment boxes".into());
-    }
     let rules = Rules::of(grammar);
     let tree = (rules.parse)(grammar, source).map_err(|why| why.to_string())?;
     let (file, scope, def) = (facts.files.len(), facts.scopes.len(), facts.defs.len());

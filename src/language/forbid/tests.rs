@@ -34,7 +34,7 @@ fn verdict(extension: &str, tree: &Tree, start: &str, names: &[&str]) -> Verdict
     let allow: Vec<_> = allow.iter().map(|name| name["but:".len()..].to_owned()).collect();
     let forbid: Vec<_> = forbid.iter().map(|name| name.to_string()).collect();
     let grammar = Grammar::of(extension).unwrap();
-    match Program::read(grammar, &files, &[main_file(extension)], start != Start::Anywhere) {
+    match Program::read(grammar, &files, &[main_file(extension)], start != Start::Anywhere, &mut |_| None) {
         Ok(program) => Analysis::new(program).verdict(&start, &forbid, &allow),
         Err(why) => Verdict::Unknown(why),
     }

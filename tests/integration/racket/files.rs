@@ -66,6 +66,8 @@ fn saved_by_drracket() {
     #[rustfmt::skip]
     check(suite, &student, &[
         ("fraction", "(result (third-of 1.5)) (expected 0.5)", "passed", ""),
+        ("forbidden", "(forbid *) (result (third-of 3)) (expected 1)", "forbidden", "a.rkt"),
+        ("comment-box", "(forbid not code) (result (third-of 3)) (expected 1)", "passed", ""),
         ("picture", "(result (image-width dot)) (expected 1)", "passed", ""),
         ("full-racket", "(result (map (lambda (n) (third-of n)) '(3 6))) (expected '(1 2))", "passed", ""),
         ("world/key", "(result (press 1 \"up\")) (expected 2)", "passed", ""),

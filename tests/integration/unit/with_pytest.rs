@@ -132,6 +132,13 @@ fn a_provided_folder_keeps_its_layout_and_settings() {
 }
 
 #[test]
+fn a_missing_fixture_is_the_suites_error() {
+    if have("pytest") {
+        mark_by("def test(absent): pass", "").are(&[("t", "suite")]).says("t", &["absent"]);
+    }
+}
+
+#[test]
 fn a_missing_pytest_is_our_error() {
     if !have("python3") {
         return;

@@ -1,7 +1,7 @@
 //! Files written for unittest, and what holds for either framework.
 
 use super::{OPTIONS, UNIT, cases_are, mark_by};
-use crate::support::{have, mark, refused};
+use crate::support::{dir, have, mark, mark_paths, refused, runtests};
 
 const FEATURES: &str = r#"
 import unittest
@@ -111,6 +111,17 @@ class T(unittest.TestCase):
     ];
     let right = mark(&suite, &[("a.py", "def f(): return '4'")]);
     cases_are(right, &[("test_a.py::T.test", "passed"), ("test_b.py::T.test", "passed")]);
+    let (place, out) = (dir(&suite), dir(&[]));
+    runtests(&[&"explain", &place]).says(&["t/a.py"]).never_says(&["checks.py"]);
+    place.write("in/options.ss", format!("{} (visibility public)", OPTIONS.1));
+    let zip = out.join("public.zip");
+    let packed = runtests(&[&"package", &place, &"--for=students", &"--out", &zip, &"-v"]);
+    packed.says(&["t/checks.py"]).never_says(&["t/a.py"]);
+
+    let utf16: Vec<_> = "\u{feff}def f(): return '4'".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let student = dir(&[]);
+    student.write("a.py", utf16);
+    mark_paths(&place, &student).are(&[("t", "passed")]);
     let own_checks = [("a.py", "def f(): return 5"), ("checks/__init__.py", "def same(a, b): pass")];
     mark(&suite, &own_checks).are(&[("t", "wrong-answer")]);
 }

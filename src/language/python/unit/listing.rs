@@ -16,10 +16,6 @@ use crate::value::Value;
 
 const STAND_IN: &str = "from _runtests.unit.stubs import attribute as __getattr__\n";
 
-/// Where `loadcode` would match any module, these are still libraries, whose absence is our error.
-const LIBRARIES: &str = "gradescope_utils hypothesis matplotlib mock networkx nose numpy pandas parameterized \
-                         pytest requests scipy sklearn sympy timeout_decorator torch";
-
 /// One test.
 pub struct Listed {
     pub name: String,
@@ -47,13 +43,8 @@ pub fn list(run: &mut Run, runtime: &Runtime, staff: &Staff) -> Result<Arc<Vec<V
     let mut files = Vec::new();
     for file in &staff.tests {
         let mut attempt = |code: &Arc<Tree>, patterns: &[String]| {
-            let words = |words: Vec<&str>| Value::List(words.into_iter().map(Value::from).collect());
-            let arguments = [
-                text(file),
-                staff.layout(run.state, &named),
-                words(patterns.iter().map(String::as_str).collect()),
-                words(LIBRARIES.split_whitespace().collect()),
-            ];
+            let patterns = Value::List(patterns.iter().map(|pattern| pattern.as_str().into()).collect());
+            let arguments = [text(file), staff.layout(run.state, &named), patterns];
             list_file(run, runtime, code, Request::default().step("unit.cases", "listing", arguments))
         };
         // A file that computes with the student's code as it is imported needs real code to do it with.

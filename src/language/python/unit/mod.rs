@@ -29,7 +29,10 @@ const DRIVER: &[Module] = &[
 /// Each of `base` stands for all the files' tests, which only running Python can list.
 pub fn cases(state: &State, base: Vec<Case>) -> Result<Vec<Case>, Vec<Problem>> {
     let staff = Arc::new(Staff::read(state).map_err(|why| vec![state.problem_with("unit", why)])?);
-    Ok(base.into_iter().map(|case| Case { data: Some(staff.clone()), ..case }).collect())
+    Ok(base
+        .into_iter()
+        .map(|case| Case { data: Some(staff.clone()), helpers: staff.sources.clone(), ..case })
+        .collect())
 }
 
 pub fn run(run: &mut Run) -> Result<Vec<CaseResult>, Stop> {
@@ -74,6 +77,7 @@ fn run_one(run: &mut Run, loaded: &super::runtime::Loaded, test: &Listed) -> Res
     let result = match (judge::ending(&outcome, None), Reply::read(signed.unwrap_or(&outcome.result))) {
         (Some(failure), _) => failure,
         (None, Ok(reply)) if reply.tag == "passed" && signed.is_some() => CaseResult::passed(),
+        (None, Ok(reply)) if signed.is_some() => failure_in(&reply),
         (None, Ok(reply)) if reply.tag != "passed" => *students_own(failure_in(&reply).into()).0,
         (None, _) => CaseResult::failed(Reason::RuntimeError, "the code exited before the test had finished"),
     };

@@ -27,6 +27,8 @@ pub struct Staff {
     pub tests: Vec<PathBuf>,
     /// Those files and what goes with them, to be laid over the student's.
     pub tree: Arc<Tree>,
+    /// Where those are on disk.
+    pub sources: Vec<PathBuf>,
     config: PathBuf,
 }
 
@@ -36,7 +38,7 @@ impl Staff {
         let mut laid = Tree::default();
         [provided].into_iter().chain(&state.settings.files).for_each(|tree| laid.overlay(tree));
         let provided_dir = normalize(&state.assignment.root.join("provided"));
-        let (mut tree, mut tests) = (Tree::default(), Vec::new());
+        let (mut tree, mut tests, mut sources) = (Tree::default(), Vec::new(), Vec::new());
         for source in &state.settings.unit {
             let name = Path::new(source.file_name().unwrap_or_default());
             let normal = normalize(source);
@@ -48,16 +50,16 @@ impl Staff {
                 return Err(format!("two of these files are named {}", name.display()));
             }
             tests.push(path.to_owned());
-            add(&mut tree, source, path, &state.settings.loadcode)?;
+            sources.extend(add(&mut tree, source, path, &state.settings.loadcode)?);
         }
         for (name, file) in state.files.iter().filter(|(name, _)| is_support(Path::new(name))) {
-            add(&mut tree, &file.path, Path::new(name), &state.settings.loadcode)?;
+            sources.extend(add(&mut tree, &file.path, Path::new(name), &state.settings.loadcode)?);
         }
         // The tests may be kept outside the hierarchy.
         for (source, path) in state.settings.unit.iter().zip(&tests) {
             let (source, path) = (source.with_file_name(CONFTEST), path.with_file_name(CONFTEST));
             if source.is_file() && tree.get(&path).is_none() {
-                add(&mut tree, &source, &path, &state.settings.loadcode)?;
+                sources.extend(add(&mut tree, &source, &path, &state.settings.loadcode)?);
             }
         }
         tests.retain(|path| !is_support(path));
@@ -85,6 +87,7 @@ impl Staff {
             framework: if pytest { "pytest" } else { "unittest" },
             tests,
             tree: Arc::new(tree),
+            sources,
             config,
         })
     }
@@ -109,11 +112,11 @@ pub fn student_modules(loadcode: &[String]) -> Vec<String> {
 }
 
 /// Adds a file, and the helper modules beside it that it imports. One that could be the student's
-/// is left out, since it may be a solution.
-fn add(tree: &mut Tree, source: &Path, path: &Path, loadcode: &[String]) -> Result<(), String> {
+/// is left out, since it may be a solution. Returns the files that were read.
+fn add(tree: &mut Tree, source: &Path, path: &Path, loadcode: &[String]) -> Result<Vec<PathBuf>, String> {
     let theirs = student_modules(loadcode);
     let theirs: Vec<_> = theirs.iter().filter_map(|pattern| globset::Glob::new(pattern).ok()).collect();
-    let mut due = vec![(source.to_owned(), path.to_owned())];
+    let (mut due, mut added) = (vec![(source.to_owned(), path.to_owned())], Vec::new());
     while let Some((source, path)) = due.pop() {
         let file = File::new(files::read_staff_data(&source).map_err(|error| error.to_string())?);
         for module in if is_python(&path) { imports(&file) } else { Vec::new() } {
@@ -126,8 +129,9 @@ fn add(tree: &mut Tree, source: &Path, path: &Path, loadcode: &[String]) -> Resu
             }
         }
         tree.insert(path, file);
+        added.push(source);
     }
-    Ok(())
+    Ok(added)
 }
 
 /// The top-level modules that a file imports.

@@ -35,9 +35,9 @@ def preload(framework: str) -> None:
         _judges.extend((owner, name, value) for name, value in vars(owner).items() if callable(value))
 
 
-def listing(path: str, layout: list[Any], stand_ins: list[str], absent: list[str]) -> NoReturn:
+def listing(path: str, layout: list[Any], stand_ins: list[str]) -> NoReturn:
     """Replies with the tests that count, found with no student's code at hand."""
-    stubs.install(stand_ins, absent)
+    stubs.install(stand_ins)
     try:
         _collect(path, layout)
         tests = [(test, _framework.counts(test.item)) for family in _families.values() for test in family]
@@ -95,9 +95,11 @@ def _explain(error: BaseException) -> tuple[str, str]:
         return "memory", "the code asked for more memory than there is"
     # Only a name that the test itself asks for is a missing function. Any other is a slip in the code.
     frames = reply.frames(error)
+    if isinstance(error, _framework.MISTAKES) and all(imports.is_staffs(code) for code, _ in frames):
+        return "suite", message
     if frames and imports.is_staffs(frames[-1][0]):
         if isinstance(error, ModuleNotFoundError):
-            return "absent", message
+            return "suite" if error.name in stubs.LIBRARIES else "absent", message
         if isinstance(error, (ImportError, NameError)) or message.startswith("AttributeError: module"):
             return "missing", message
     return "failed", message

@@ -39,6 +39,9 @@ def enter(test_file: str, staff: list[str], under_test: list[str]) -> None:
     _staff.update(staff)
     for path in staff:
         _remove_rivals(path)
+    for path in under_test:
+        if path.endswith(".py") and os.path.isfile(reply.WORK + path):
+            _recode(reply.WORK + path)
     load.enter(test_file)
     sys.path[:1] = dict.fromkeys(os.path.dirname(reply.WORK + path) for path in [test_file, "", *under_test])
     named = {_top_name(path) for path in [*staff, *under_test]}
@@ -60,6 +63,15 @@ def _remove_rivals(path: str) -> None:
     for rival in [*packages, *(stem + suffix for suffix in EXTENSION_SUFFIXES)]:
         if rival not in _staff and os.path.isfile(reply.WORK + rival):
             os.remove(reply.WORK + rival)
+
+
+def _recode(path: str) -> None:
+    """Some Windows tools save UTF-16, which the other kinds of test accept and `import` does not."""
+    with open(path, "rb") as file:
+        source = file.read()
+    if source[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        with open(path, "wb") as file:
+            file.write(source.decode("utf-16", "replace").encode())
 
 
 def _place(path: str, named: set[str]) -> None:

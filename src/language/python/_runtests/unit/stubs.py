@@ -13,6 +13,11 @@ from _runtests import reply
 
 # Names that the frameworks look for, and must not find.
 RESERVED = ("_", "pytest", "load_tests", "setup", "teardown", "setUp", "tearDown")
+# Where `loadcode` would match any module, these are still libraries, whose absence is our error.
+LIBRARIES = (
+    "gradescope_utils hypothesis matplotlib mock networkx nose numpy pandas parameterized "
+    "pytest requests scipy sklearn sympy timeout_decorator torch"
+).split()
 
 
 class Stub:
@@ -67,15 +72,15 @@ def attribute(name: str) -> object:
 
 
 class _Finder:
-    def __init__(self, patterns: list[str], absent: list[str]) -> None:
-        self.patterns, self.absent = patterns, absent
+    def __init__(self, patterns: list[str]) -> None:
+        self.patterns = patterns
 
     def find_spec(self, name: str, _path: object = None, _target: object = None) -> ModuleSpec | None:
         top = name.partition(".")[0]
         importer = sys._getframe(1)
         while "importlib" in importer.f_code.co_filename and importer.f_back:
             importer = importer.f_back
-        wanted = top not in self.absent and any(fnmatch(top, pattern) for pattern in self.patterns)
+        wanted = top not in LIBRARIES and any(fnmatch(top, pattern) for pattern in self.patterns)
         if wanted and importer.f_code.co_filename.startswith(reply.WORK):
             return ModuleSpec(name, self, is_package=True)  # type: ignore[arg-type]
         return None
@@ -87,6 +92,6 @@ class _Finder:
         vars(module)["__getattr__"] = attribute
 
 
-def install(patterns: list[str], absent: list[str]) -> None:
-    """Makes up any module that staff's files cannot find, if it fits a pattern and is not `absent`."""
-    sys.meta_path.append(_Finder(patterns, absent))
+def install(patterns: list[str]) -> None:
+    """Makes up any module that staff's files cannot find, if it fits a pattern and is no library."""
+    sys.meta_path.append(_Finder(patterns))

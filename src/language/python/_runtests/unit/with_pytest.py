@@ -14,6 +14,7 @@ from typing import Any
 
 import pytest
 from _pytest.config import _prepareconfig
+from _pytest.fixtures import FixtureLookupError
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from _runtests import BUILTINS, reply
@@ -24,10 +25,11 @@ __builtins__ = BUILTINS
 JUDGES = (pytest,)
 SKIPS = (pytest.skip.Exception, pytest.xfail.Exception)
 FAILURES = (pytest.fail.Exception,)
+MISTAKES = (FixtureLookupError,)
 
 HERE = os.path.dirname(__file__)
-# Each of these keeps a file open or written, reorders tests or starts other processes.
-UNWANTED = ("cacheprovider", "faulthandler", "stepwise", "randomly", "xdist.looponfail")
+# Each of these keeps a file open, reorders tests or starts other processes.
+UNWANTED = ("faulthandler", "randomly", "xdist.looponfail")
 OPTIONS = ["--capture=no", "--tb=native", "--color=no", *(f"-pno:{plugin}" for plugin in UNWANTED)]
 
 

@@ -14,7 +14,7 @@ from _runtests import BUILTINS, reply
 
 __builtins__ = BUILTINS
 
-JUDGES = SKIPS = FAILURES = ()
+JUDGES = SKIPS = FAILURES = MISTAKES = ()
 
 
 class Test(NamedTuple):
