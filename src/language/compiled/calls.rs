@@ -71,7 +71,9 @@ impl<C: Compiler> Compiled<C> {
         // The code is sound, so one of the calls is not. That must cost only its own cases.
         match self.build_calls(shop, file, &group[index..=index]) {
             Ok(program) => Ok(Entry { program, index: 0, found }),
-            Err(stop) if is_rejection(&stop) => Err(self.missing(signature, found.as_deref())),
+            Err(stop) if is_rejection(&stop) && self.compiler.is_mismatch(&stop.0.message) => {
+                Err(self.missing(signature, found.as_deref()))
+            }
             Err(stop) => Err(stop),
         }
     }

@@ -152,6 +152,12 @@ pub trait Compiler: Send + Sync + 'static {
     /// Adjusts a case's job, such as to tell the runtime of the memory limit.
     fn prepare(&self, _job: &mut Job) {}
 
+    /// Whether these errors, from code that compiles with nothing calling it, are the call's. If
+    /// not, they are shown as the student's own.
+    fn is_mismatch(&self, _errors: &str) -> bool {
+        true
+    }
+
     /// Whether a staff main that failed to build is at fault whatever the student wrote.
     fn is_broken(&self, _shop: &mut Workshop, main: &Source, errors: &str) -> bool {
         main.tree().is_some_and(|tree| tree.root_node().has_error())

@@ -6,7 +6,8 @@ use crate::value::{Type, Value};
 /// How a type that holds others is written.
 #[derive(Clone, Copy, Debug)]
 pub struct Shape {
-    /// The type, with `$` for the types inside. A map has `$K` and `$V` instead.
+    /// The type, with `$` for the types inside. A map has `$K` and `$V` instead, and a tuple may have
+    /// `$F` for numbered fields: `F0 int; F1 string`.
     pub name: &'static str,
     /// A value, with `$V` for its items and `$T` for its type.
     pub literal: &'static str,
@@ -73,7 +74,10 @@ impl Table {
             Type::List(inner) | Type::Option(inner) => name.replace('$', &inside(inner)?),
             Type::Map(key, value) => name.replace("$K", &inside(key)?).replace("$V", &inside(value)?),
             Type::Tuple(items) => {
-                name.replace('$', &items.iter().map(inside).collect::<Result<Vec<_>, String>>()?.join(", "))
+                let names = items.iter().map(inside).collect::<Result<Vec<_>, String>>()?;
+                let fields: Vec<_> =
+                    names.iter().enumerate().map(|(at, name)| format!("F{at} {name}")).collect();
+                name.replace("$F", &fields.join("; ")).replace('$', &names.join(", "))
             }
             _ => name.into(),
         })

@@ -1,0 +1,205 @@
+//! Building a staff main with the student's files, in place of their own `main`.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::build::{self, Unit, reworded, words};
+use super::outline::{self, Header, Slot};
+use super::{Dialect, units};
+use crate::files::{File, Tree};
+use crate::language::compiled::{Definition, Project, Source, Workshop, is_rejection, kit};
+use crate::language::{Stop, token};
+use crate::record::Reason;
+
+/// Lets any number of files have a `main`, however it is spelled, and gives way to the staff's.
+pub const WEAK_MAIN: &str = "#pragma weak main\n";
+
+static EXIT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(^|[^\w.>:])((std)?::)?exit\s*\(").expect("the pattern is valid"));
+
+pub fn build(dialect: Dialect, shop: &mut Workshop, main: &Source) -> Result<File, Stop> {
+    let project = shop.project.clone();
+    let included = units::reached(&project, main);
+    // A test framework's `main` comes from a library, and would lose even to a weak one.
+    let has_main = !outline::mains(main).is_empty();
+    let mut objects = Vec::new();
+    let mut files = units::compiled(&project);
+    files.retain(|file| !included.contains(file));
+    for &file in &files {
+        objects.push(shop.once(("tested", file, has_main), |shop| {
+            let source = &project.files[file];
+            let mut unit = Unit::of(dialect, shop, source);
+            unit.kit.insert("runtests_weak.h", File::new(WEAK_MAIN));
+            unit.arguments.extend(["-include".into(), kit("runtests_weak.h")]);
+            unit.changed = without_mains([source], |main| {
+                !has_main || (dialect == Dialect::Cpp && main.result.is_void())
+            });
+            unit.compile(dialect, shop)
+        })?);
+    }
+    // The way to pass has a name that no student could have written.
+    let (exit, entry) = shop.once("staff entry", |shop| {
+        let exit = format!("runtests_exit_{}", token()?);
+        let mut unit = Unit::ours("runtests_staff.c", include_str!("driver/runtests_staff.c"));
+        unit.arguments =
+            [words(&format!("-fPIC -w -DSTAFF_EXIT={exit}")), build::machine_flags(shop)].concat();
+        Ok::<_, Stop>((exit, unit.compile_as(Dialect::C, shop)?))
+    })?;
+    let mut unit = guarded(dialect, shop, main, &exit);
+    let sources = included.iter().map(|file| &project.files[*file]);
+    unit.changed.overlay(&without_mains(sources, |_| !renames_main(main)));
+    let compiled = unit.compile(dialect, shop);
+    objects
+        .extend([compiled.map_err(|stop| reworded(stop, |line| Some(line.replace(&exit, "exit"))))?, entry]);
+    check_prototypes(&project, main, &files)?;
+    build::link(shop, &objects, &words("-Wl,--gc-sections,--wrap=main"))
+}
+
+/// The staff's file, with its own `exit` made a way to finish, and with what a student's header may
+/// have done to `assert` and `main` undone. Errors quote the original, which keeps its path.
+fn guarded(dialect: Dialect, shop: &mut Workshop, main: &Source, exit: &str) -> Unit {
+    let mut edits = main.redirect_calls(&["exit", "::exit", "std::exit"], exit);
+    for text in main.nodes().map(|at| at.node).filter(|node| node.kind() == "preproc_arg") {
+        edits.push((text.byte_range(), EXIT.replace_all(main.of(text), format!("${{1}}{exit}(")).into()));
+    }
+    let asserts = ["<assert.h>", "<cassert>"].iter().any(|header| main.text.contains(header));
+    let mut undo = String::from(if renames_main(main) { "\n" } else { "\n#undef main\n" });
+    if asserts && !main.mentions("NDEBUG") && !main.text.contains("define assert") {
+        undo += "#undef NDEBUG\n#undef assert\n#include <assert.h>\n";
+    }
+    for (include, _) in units::local_includes(main) {
+        let line = include.start_position().row + 1 + main.of(include).matches('\n').count();
+        edits.push((include.end_byte()..include.end_byte(), format!("{undo}#line {line}\n")));
+    }
+    let text = format!(
+        "{} void {exit}(int) __attribute__((noreturn));\n#line 1 {:?}\n{}\n",
+        dialect.pick("extern", "extern \"C\""),
+        main.path,
+        main.edited(edits)
+    );
+    let mut unit = Unit::of(dialect, shop, main);
+    let copy = main.path.with_file_name("runtests_main");
+    unit.path = format!("./{}", copy.display());
+    unit.changed = Tree::from_iter([(copy, File::new(text)), (main.path.clone(), File::new(&main.bytes))]);
+    // The compiler would answer for a student's `abs` or `strlen` itself.
+    unit.arguments.push("-fno-builtin".into());
+    unit
+}
+
+/// Whether the staff's file gives the student's `main` another name, in order to call it.
+fn renames_main(main: &Source) -> bool {
+    main.nodes().any(|at| at.node.kind() == "preproc_def" && main.field(at.node, "name") == "main")
+}
+
+/// Those of `sources` whose `main` passes `test`, with it renamed.
+pub fn without_mains<'s>(
+    sources: impl IntoIterator<Item = &'s Source>,
+    test: impl Fn(&Header) -> bool,
+) -> Tree {
+    let mut changed = Tree::default();
+    for source in sources {
+        let mut edits = Vec::new();
+        for (header, node) in outline::mains(source).into_iter().filter(|(header, _)| test(header)) {
+            let mut words = crate::language::syntax::walk(node).map(|at| at.node);
+            let name = words.find(|word| word.kind() == "identifier" && source.of(*word) == "main");
+            edits.extend(
+                name.map(|name| (name.byte_range(), "__attribute__((weak)) runtests_own_main".into())),
+            );
+            if !header.result.is_void() && source.of(node).ends_with('}') {
+                // Only `main` itself may leave this out.
+                edits.push((node.end_byte() - 1..node.end_byte() - 1, "return 0;".into()));
+            }
+        }
+        if !edits.is_empty() {
+            changed.insert(&source.path, File::new(source.edited(edits)));
+        }
+    }
+    changed
+}
+
+/// The linker matches functions by name, and a call with the wrong types would give garbage.
+fn check_prototypes(project: &Project, main: &Source, files: &[usize]) -> Result<(), Stop> {
+    let headers = units::reached(project, main).into_iter().map(|file| &project.files[file]);
+    let outer = |source| outline::functions(source).into_iter().filter(|(header, _)| header.scope.is_empty());
+    let declared: Vec<_> = headers.chain([main]).flat_map(outer).map(|(header, _)| header).collect();
+    let defined = files.iter().map(|file| &project.files[*file]).flat_map(|source| {
+        outer(source)
+            .filter(|(header, _)| header.has_body && !header.is_static)
+            .map(move |found| (source, found))
+    });
+    let defined: Vec<_> = defined.collect();
+    for wanted in declared.iter().filter(|header| !header.has_body && header.name() != "main") {
+        let name = wanted.name();
+        let is_own = declared.iter().any(|other| other.name() == name && other.has_body);
+        let mut same = defined.iter().filter(|(_, (header, _))| header.name() == name).peekable();
+        let Some((source, (_, node))) = same.peek().copied() else { continue };
+        // A prototype that the staff's file never uses can do no harm.
+        if !is_own
+            && is_called(main, name)
+            && same.all(|(_, (header, _))| clashes(wanted, header))
+            && declared
+                .iter()
+                .filter(|other| other.name() == name)
+                .all(|other| other.parameters == wanted.parameters)
+        {
+            let found = Definition::at(0, source, *node, ()).found.unwrap_or_default();
+            let message = format!("`{name}` has the wrong signature: expected `{wanted}`, found {found}");
+            return Err(Stop::new(Reason::MissingFunction, message));
+        }
+    }
+    Ok(())
+}
+
+fn is_called(main: &Source, name: &str) -> bool {
+    !main.redirect_calls(&[name], "").is_empty()
+}
+
+fn clashes(wanted: &Header, found: &Header) -> bool {
+    let differ = |(a, b): (&Slot, &Slot)| passing(a).zip(passing(b)).is_some_and(|(a, b)| a != b);
+    let parameters = wanted.parameters.as_ref().zip(found.parameters.as_ref());
+    (!wanted.result.is_void() && differ((&wanted.result, &found.result)))
+        || parameters.is_some_and(|(a, b)| a.len() != b.len() || a.iter().zip(b).any(differ))
+}
+
+/// How a value of this type is passed, if its spelling shows that.
+fn passing(slot: &Slot) -> Option<&'static str> {
+    let has = |word| slot.base.split_whitespace().any(|own| own == word);
+    if slot.depth > 0 || !slot.reference.is_empty() {
+        return Some("pointer");
+    }
+    let kinds = [
+        ("void", "void"),
+        ("double", "double"),
+        ("float", "float"),
+        ("long", "long"),
+        ("size_t", "long"),
+        ("int", "int"),
+        ("unsigned", "int"),
+        ("char", "int"),
+    ];
+    kinds.into_iter().find(|(word, _)| has(*word)).map(|(_, kind)| kind)
+}
+
+/// Whether the staff's file fails to compile whatever the student wrote.
+pub fn is_broken(dialect: Dialect, shop: &mut Workshop, main: &Source, errors: &str) -> bool {
+    let place = format!("{}:", main.path.display());
+    if !errors.lines().any(|line| line.contains(&place) && line.contains("error: ")) {
+        return false;
+    }
+    let project = shop.project.clone();
+    let mut alone = shop.without_student(&main.path.to_string_lossy(), File::new(&main.bytes));
+    let unit = Unit { path: main.argument(), ..Unit::default() };
+    match unit.compile(dialect, &mut alone) {
+        // It needs a header of the student's, so only its own syntax can be judged.
+        Err(stop) if stop.0.message.contains("fatal error: ") => {
+            let is_sound = |source: &Source| source.tree().is_some_and(|tree| !tree.root_node().has_error());
+            let mut headers = units::reached(&project, main).into_iter();
+            !is_sound(main)
+                && errors.contains("error: expected")
+                && headers.all(|file| is_sound(&project.files[file]))
+        }
+        Err(stop) => is_rejection(&stop),
+        Ok(_) => false,
+    }
+}
