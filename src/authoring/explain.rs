@@ -7,7 +7,7 @@ use termcolor::{ColorSpec, WriteColor};
 
 use super::remark::counted;
 use crate::mark::{self, Exact};
-use crate::options::{Form, OPTIONS, normalize};
+use crate::options::{Form, Kind, OPTIONS, normalize};
 use crate::report::harmless_line;
 use crate::suite::{Plan, Test, is_base_role};
 
@@ -22,7 +22,7 @@ pub fn write(plan: &Plan, tests: &[&Test], out: &mut dyn WriteColor) -> io::Resu
         }
         if !defaults_each {
             heading("unless set above", out)?;
-            write_defaults(|_| true, out)?;
+            write_defaults(|name| tests.iter().any(|test| applies(name, test)), out)?;
             writeln!(out)?;
         }
         let cases = plan.tests.iter().flat_map(|test| &test.cases);
@@ -70,6 +70,17 @@ fn write_form(form: &Form, out: &mut dyn WriteColor) -> io::Result<()> {
     row(&form.name, &form.printed_values(), &form.place().to_string(), out)
 }
 
+/// Whether an option could make any difference to a test.
+fn applies(option: &str, test: &Test) -> bool {
+    let config = test.language.as_ref().map(|language| language.config());
+    match option {
+        "generate" | "variants" | "accept" => config.is_some_and(|config| config.name.starts_with("prose/")),
+        "evaluator-reset" => config.is_some_and(|config| config.extension == "rkt"),
+        "in-place" => test.state.kind == Kind::Function,
+        _ => true,
+    }
+}
+
 fn write_defaults(wanted: impl Fn(&str) -> bool, out: &mut dyn WriteColor) -> io::Result<()> {
     for spec in OPTIONS.iter().filter(|spec| wanted(spec.name())) {
         if let Some(default) = spec.default.filter(|default| !default.is_empty()) {
@@ -94,7 +105,7 @@ fn write_test(test: &Test, with_defaults: bool, out: &mut dyn WriteColor) -> io:
     });
     forms.into_iter().try_for_each(|form| write_form(form, out))?;
     if with_defaults {
-        write_defaults(|name| !state.forms.contains_key(name), out)?;
+        write_defaults(|name| applies(name, test) && !state.forms.contains_key(name), out)?;
     }
 
     for (role, file) in state.files.iter().filter(|(role, _)| !is_base_role(role)) {

@@ -78,9 +78,17 @@ pub(super) fn staff_files(state: &State, form: &Form) -> Result<Vec<PathBuf>, Pr
     form.values.iter().map(find).collect()
 }
 
+/// `path` without any `..`, since the suite's directories that it passes through are not in the sandbox.
+/// Links after the last one stay, as a virtualenv's Python must.
+fn direct(path: &Path) -> PathBuf {
+    let climbed = path.ancestors().find(|part| part.ends_with(".."));
+    let joined = |climbed: &Path| Some(climbed.canonicalize().ok()?.join(path.strip_prefix(climbed).ok()?));
+    climbed.and_then(joined).unwrap_or_else(|| path.into())
+}
+
 pub(super) fn expose(state: &mut State, form: &Form) -> Result<(), Problem> {
     for value in &form.values {
-        state.settings_mut().expose.push(existing(form, value)?);
+        state.settings_mut().expose.push(direct(&existing(form, value)?));
     }
     Ok(())
 }
@@ -89,7 +97,7 @@ pub(super) fn expose(state: &mut State, form: &Form) -> Result<(), Problem> {
 pub(super) fn toolchain(form: &Form) -> Result<PathBuf, Problem> {
     let name = form.text()?;
     let path = resolve(form, &name);
-    Ok(if name.contains('/') || path.is_file() { path } else { name.into() })
+    Ok(if name.contains('/') || path.is_file() { direct(&path) } else { name.into() })
 }
 
 fn add(tree: &mut Tree, value: &Datum, source: &Path, name: &Path) -> Result<(), Problem> {

@@ -181,6 +181,11 @@ fn a_course_virtualenv_works_and_a_missing_library_is_our_error() {
     mark(&suite, &[("a.py", "import course; print(course.ANSWER)")])
         .are(&[("has", "passed"), ("lacks", "error")])
         .says("lacks", &["no_such_library"]);
+
+    home.write("in/t/options.ss", format!("{OPTIONS} (toolchain ../../env/bin/python)"));
+    home.write("in/t/output", "4\n");
+    home.write("solution/a.py", "import course; print(course.ANSWER)");
+    crate::support::runtests(&[&home]).exits(0);
 }
 
 #[test]
