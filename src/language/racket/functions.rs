@@ -20,8 +20,7 @@ const RACKET: Notation = Notation {
     map: ["(hash ", ")"],
     entry: ["", " ", ""],
     special: |value| {
-        scalar(value)
-            .or_else(|| quoted(value).filter(|_| value.items().is_some()).map(|text| format!("'{text}")))
+        scalar(value).or_else(|| value.items().and_then(|_| quoted(value)).map(|text| format!("'{text}")))
     },
 };
 

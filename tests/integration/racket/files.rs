@@ -55,10 +55,20 @@ fn saved_by_drracket() {
         return;
     }
     let teachpacks = "(lib \"image.rkt\" \"teachpack\" \"2htdp\") (lib \"universe.rkt\" \"teachpack\" \"2htdp\") \
-                      (lib \"course.rkt\" \"installed-teachpacks\") (lib \"gone.rkt\" \"installed-teachpacks\")";
+                      (lib \"course.rkt\" \"installed-teachpacks\") (lib \"gone.rkt\" \"installed-teachpacks\") \
+                      (lib \"draw.rkt\" \"teachpack\" \"htdp\")";
     let world = "(require 2htdp/universe)\n(define (draw n) (circle (scaled n) \"solid\" \"red\"))\n\
                  (define (press n key) (if (key=? key \"up\") (add1 n) n))\n(big-bang 1 [to-draw draw] [on-key press])";
-    let student = dir(&[("a.rkt", &wxme()), ("world.rkt", &(header("beginner", teachpacks) + world))]);
+    let student = dir(&[
+        ("a.rkt", &wxme()),
+        ("world.rkt", &(header("beginner", teachpacks) + world)),
+        (
+            "any-case.rkt",
+            &(header("beginner", "").replace("sensitive #t", "sensitive #f") + "(define (F X) x)"),
+        ),
+        ("exports.rkt", &(header("beginner", "") + "(require racket/base)\n(provide f)\n(define (f x) x)")),
+        ("window.rkt", "#lang racket/gui"),
+    ]);
     let suite = suite("scheme/module").with(&[
         ("provided/course.rkt", "#lang racket/base\n(provide scaled)\n(define (scaled n) (* 10 n))"),
         ("in/world/options.ss", "(loadcode world.rkt)"),
@@ -70,6 +80,9 @@ fn saved_by_drracket() {
         ("comment-box", "(forbid not code) (result (third-of 3)) (expected 1)", "passed", ""),
         ("picture", "(result (image-width dot)) (expected 1)", "passed", ""),
         ("full-racket", "(result (map (lambda (n) (third-of n)) '(3 6))) (expected '(1 2))", "passed", ""),
+        ("any-case", "(loadcode any-case.rkt) (result (f 1)) (expected 1)", "passed", ""),
+        ("exports", "(loadcode exports.rkt) (result (f 1)) (expected 1)", "passed", ""),
+        ("window", "(loadcode window.rkt) (result 1) (expected 1)", "compile-error", "needs a display"),
         ("world/key", "(result (press 1 \"up\")) (expected 2)", "passed", ""),
         ("world/same", "(result (draw 1)) (expected (circle 10 \"solid\" \"red\"))", "passed", ""),
         ("world/other", "(result (draw 1)) (expected (square 10 \"solid\" \"red\"))", "wrong-answer", "saw #<image>"),

@@ -12,6 +12,10 @@ const BEGINNER: &str = "(define-struct point (x y))
   (cond [(> n 0) 1]))
 (define (near? a b) true)
 (define (doubled n) (twice n))
+(define seven 7)
+(define (pick n)
+  (if n 1 2))
+(define (boxed n) (make-crate n))
 ";
 
 #[test]
@@ -22,7 +26,11 @@ fn beginning_student() {
     let helper = "#lang racket/base\n(provide near? twice)\n(define (near? a b) (< (abs (- a b)) 0.01))\n(define (twice n) (* 2 n))";
     let suite = suite("Scheme/Beginner").with(&[
         ("provided/helper.ss", helper),
-        ("in/options.ss", "(language Scheme/Beginner) (loadcode a.rkt) (timeout 1) (modules helper.ss)"),
+        ("provided/data.rkt", &(header("beginner", "") + "(define-struct crate (item))")),
+        (
+            "in/options.ss",
+            "(language Scheme/Beginner) (loadcode a.rkt) (timeout 1) (modules helper.ss data.rkt)",
+        ),
     ]);
     let student = dir(&[("a.rkt", &(header("beginner", "") + BEGINNER)), ("helper.rkt", "#lang racket")]);
     #[rustfmt::skip]
@@ -43,6 +51,10 @@ fn beginning_student() {
         ("wording", "(result (half \"x\")) (expected 1)", "runtime-error", "*: expects a number, given \"x\" (a.rkt:6)"),
         ("cond", "(result (sign 0)) (expected 0)", "runtime-error", "all question results were false (a.rkt:10)"),
         ("arity", "(result (half 1 2)) (expected 1)", "failed", "half: expects only 1 argument, but found 2"),
+        ("if", "(result (pick 0)) (expected 1)", "runtime-error", "not true or false: 0 (a.rkt:15)"),
+        ("constant", "(result (seven 1)) (expected 7)", "runtime-error", "expected a function after"),
+        ("arity-of-two", "(result (half seven (half 1))) (expected 1)", "failed", "expects only 1 argument"),
+        ("unprovided", "(result (boxed 1)) (expected (make-crate 1))", "passed", ""),
         ("missing", "(result (third-of 3)) (expected 1)", "missing-function", "third-of is not defined"),
         ("no-struct", "(result (half 1)) (expected (make-line 1))", "missing-function", "make-line"),
         ("spin", "(result (spin 1)) (expected 1)", "timeout", ""),
@@ -96,6 +108,9 @@ fn full_racket() {
         ("symbol", "(result \"a\") (expected 'a)", "wrong-answer", ""),
         ("hash", "(result (hash 'a 1 '(b) (set 2))) (expected (hash '(b) (set 2) 'a 1))", "passed", ""),
         ("sets", "(result (set 1)) (expected (set 2))", "wrong-answer", ""),
+        ("near-sets", "(tolerance 0.01) (result (set 1.999 -1 10)) (expected (set 10.0 2 -1.001))", "passed", ""),
+        ("caught", "(result (with-handlers ([exn:fail? void]) (unwritten 1))) (expected (void))", "missing-function", "unwritten"),
+        ("own-names", "(result (begin (define (g x) x) (send (new (class object% (super-new) (define/public (m) (g 1)))) m))) (expected 1)", "passed", ""),
         ("sealed", "(result (sealed 1)) (expected (sealed 1))", "wrong-answer", "print alike"),
         ("say-so", "(result (yes)) (expected 1)", "wrong-answer", ""),
         ("deep", "(result (deep 3000)) (expected (deep 3000))", "passed", ""),

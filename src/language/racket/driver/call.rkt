@@ -1,7 +1,8 @@
 #lang racket/base
 ;; Calls a student's function for a function case, and sends back what it gave as data.
 
-(require "guard.rkt"
+(require racket/set
+         "guard.rkt"
          "load.rkt"
          "print.rkt"
          "scope.rkt"
@@ -27,12 +28,6 @@
            (string->number (number->string value) 10 'number-or-false 'decimal-as-exact)]
           [else value])))
 
-;; The items of a set. Only code that has loaded the library can have made one.
-(define (set-items value)
-  (and (module-declared? 'racket/set)
-       ((dynamic-require 'racket/set 'generic-set?) value)
-       ((dynamic-require 'racket/set 'set->list) value)))
-
 (define (plain whole)
   (define budget max-parts)
   (let/ec give-up
@@ -43,7 +38,7 @@
       (cond [(or (real? value) (string? value) (symbol? value) (boolean? value) (char? value) (void? value)) value]
             [(or (list? value) (vector? value)) (inside value)]
             [(hash? value) (unordered #\m (hash-count value) (inside (apply append (hash-map value list))))]
-            [(set-items value) => (λ (items) (unordered #\e (length items) (inside items)))]
+            [(generic-set? value) (let ([items (set->list value)]) (unordered #\e (length items) (inside items)))]
             [else (opaque (show value 2000))]))))
 
 ;; A suite that serves several languages says `count_words` for Racket's `count-words`.

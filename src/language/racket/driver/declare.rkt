@@ -2,13 +2,14 @@
 ;; Compiles the student's files and the provided modules, without running them.
 
 ;; What is put into a student's module has a name that neither they nor their language would bind.
-(require (only-in racket/base [#%require runtests:require] [#%plain-module-begin runtests:module-begin])
+(require (only-in racket/base [#%require runtests:require] [#%provide runtests:provide]
+                  [#%plain-module-begin runtests:module-begin])
          (rename-in "guard.rkt" [guarded runtests:guarded] [teaching-body runtests:teaching-body])
          "print.rkt"
          "source.rkt")
 
 (provide (struct-out program) (struct-out unit)
-         declare-program guardable? in-work? imports-of current-culprit replace-universe!)
+         declare-program guardable? in-work? imports-of current-culprit do-without-display!)
 
 ;; `level` is the suite's teaching language, if it names one. `units` are the files under test and
 ;; `helpers` the `modules`.
@@ -58,15 +59,12 @@
                         [_ #f]))
     form))
 
-(define (symbols-in forms)
-  (let walk ([datum (map syntax->datum forms)] [found #hasheq()])
-    (cond [(pair? datum) (walk (cdr datum) (walk (car datum) found))]
-          [(symbol? datum) (hash-set found datum #t)]
-          [else found])))
+(define (provides? form) (memq (head-of form) '(provide provide/contract)))
 
 ;; Imports from `helpers` only what the forms use and do not define, so that no name can clash.
 (define (helper-requires helpers forms)
-  (define-values (used defined) (values (symbols-in forms) (defined-names forms)))
+  (define used (for*/hasheq ([form forms] [name (symbols-of form)]) (values name #t)))
+  (define defined (defined-names forms))
   (for/list ([helper helpers])
     (define-values (variables macros) (module->exports (unit-name helper)))
     (define names
@@ -121,12 +119,23 @@
                      [spec `((lib ,name "teachpack" "2htdp") (lib ,name "2htdp") (lib ,(string-append "2htdp/" name)))])
            spec)))
 
-(define (replace-universe!)
-  (define resolve (current-module-name-resolver))
+;; There is no display. 2htdp/universe has a stand-in, and any other `require` that would open one is
+;; a syntax error, so that a teachpack which the code never uses can be passed over.
+(define (do-without-display!)
+  (define-values (resolve load) (values (current-module-name-resolver) (current-load/use-compiled)))
+  ;; A library's own imports are loaded only after it has been resolved.
+  (define latest-spec #f)
+  (current-load/use-compiled
+   (λ (path expected)
+     (when (regexp-match? #rx"/mred/private/wx/platform[.]rkt$" path)
+       (raise-syntax-error 'require "this library needs a display, and tests have none" latest-spec))
+     (load path expected)))
   (current-module-name-resolver
    (case-lambda
      [(name namespace) (resolve name namespace)]
-     [(path from stx load?) (resolve (if (member path universes) (sibling "universe.rkt") path) from stx load?)])))
+     [(path from stx load?)
+      (when stx (set! latest-spec stx))
+      (resolve (if (member path universes) (sibling "universe.rkt") path) from stx load?)])))
 
 ;; Declares `modules` and then `files`. With no files, an empty module in `language` stands for them.
 (define (declare-program level language files modules provided note)
@@ -139,7 +148,11 @@
     ((current-culprit) file)
     (define read (read-source path (and tested? level) (or level 'racket)))
     (define forms (without-tests (source-forms read)))
-    (define requires (if tested? (helper-requires helpers forms) '()))
+    (define requires
+      (cond [tested? (helper-requires helpers forms)]
+            ;; The teaching languages have no `provide`.
+            [(and (member file modules) (not (ormap provides? forms))) (list (list #'runtests:provide '(all-defined)))]
+            [else '()]))
     (hash-set! languages name (source-language read))
     (parameterize ([current-module-declare-name (make-resolved-module-path name)]
                    [current-module-declare-source path]

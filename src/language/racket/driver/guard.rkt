@@ -49,6 +49,10 @@
 
   ;; Adds `at` to each call in fully expanded code that was written in `file`.
   (define (trace code file base)
+    ;; A call that a macro made, such as the check of an `if`'s question, has its argument's line.
+    (define (line-of call)
+      (for/or ([part (cons call (cddr (syntax->list call)))])
+        (and (equal? (syntax-source part) file) (syntax-line part))))
     (let walk ([form code])
       (define (rebuild parts) (datum->syntax form parts form form))
       (define (after count)
@@ -65,10 +69,10 @@
          (and (identifier? #'head) (ormap (λ (id) (free-identifier=? id #'head)) (list #'let-values #'letrec-values)))
          (rebuild (list* #'head (map clause (syntax->list #'(binding ...))) (map walk (syntax->list #'(body ...)))))]
         [(#%plain-app function argument ... last)
-         (and (equal? (syntax-source form) file) (syntax-line form))
+         (line-of form)
          (rebuild (append (list (car (syntax-e form)))
                           (map walk (syntax->list #'(function argument ...)))
-                          (list #`(#%plain-app at '#,(+ base (syntax-line form)) #,(walk #'last)))))]
+                          (list #`(#%plain-app at '#,(+ base (line-of form)) #,(walk #'last)))))]
         [(#%plain-app . _) (after 1)]
         [(if . _) (after 1)]
         [(begin . _) (after 1)]

@@ -21,7 +21,7 @@
   (if (equal? (car arguments) "--text") (display-text (cadr arguments)) (serve arguments)))
 
 (define (serve libraries)
-  (replace-universe!)
+  (do-without-display!)
   (for ([library libraries])
     (define spec (string->symbol library))
     (dynamic-require spec #f)

@@ -63,6 +63,12 @@
           [else (write value out)]))
   (void))
 
+;; Enough of a long list or vector to fill `limit`. Racket would search all of it for cycles first.
+(define (front value limit)
+  (cond [(and (list? value) (> (length value) limit)) (for/list ([item value] [_ limit]) item)]
+        [(and (vector? value) (> (vector-length value) limit)) (build-vector limit (λ (at) (vector-ref value at)))]
+        [else value]))
+
 ;; `value` as it prints, cut at about `limit` bytes.
 (define (show value limit)
   (define text (open-output-bytes))
@@ -72,7 +78,7 @@
       (when (> (file-position text) limit) (write-string "..." text) (stop))
       (- end start))
     (with-handlers ([void (λ (_) (write-string "#<unprintable>" text))])
-      (print value (make-output-port 'show always-evt accept void))))
+      (print (front value limit) (make-output-port 'show always-evt accept void))))
   (get-output-string text))
 
 ;; The message for what was raised, with the student's line after its first.

@@ -4,7 +4,9 @@
 ;; A name comes from the `modules` if they have it, then from the student's files, then from their
 ;; language. Each name is given its own context, so that the order can differ from name to name.
 
-(require "declare.rkt"
+(require (for-syntax racket/base)
+         syntax/toplevel
+         "declare.rkt"
          "guard.rkt"
          "source.rkt")
 
@@ -24,12 +26,7 @@
 
 (define (make-scope program)
   (define (inside unit) (module->namespace (unit-name unit)))
-  (define (exported helper)
-    (define-values (variables macros) (module->exports (unit-name helper)))
-    ;; The teaching languages have no `provide`.
-    (if (and (null? variables) (null? macros))
-        (context-of (inside helper))
-        (importing `(file ,(path->string (unit-name helper))))))
+  (define (exported helper) (importing `(file ,(path->string (unit-name helper)))))
   (define namespaces (map inside (program-units program)))
   (define language (unit-language (car (program-units program))))
   (scope language
@@ -85,7 +82,10 @@
     (define datum (if (syntax? part) (syntax-e part) part))
     (define (placed context content) (if (syntax? part) (datum->syntax context content part part) content))
     (cond [(symbol? datum) (placed (context-for scope datum first) datum)]
-          [(pair? datum) (placed calls (cons (walk (car datum)) (walk (cdr datum))))]
+          [(pair? datum)
+           ;; The first levels refuse to call a variable, which is what racket/base's `define` makes.
+           (define own-call? (and (teaching? (scope-language scope)) (head-of part) (students-name scope (head-of part))))
+           (placed (if own-call? (scope-full scope) calls) (cons (walk (car datum)) (walk (cdr datum))))]
           [(vector? datum) (placed literals (for/vector ([item datum]) (walk item)))]
           [(embedded? datum) #`(#%plain-app '#,(λ () (embedded-value datum)))]
           [else (placed (if (null? datum) calls literals) datum)])))
@@ -96,19 +96,48 @@
 
 (define (evaluate-syntax scope code) (eval-syntax code (scope-namespace scope)))
 
+(define-syntax (first-order-stand-in stx)
+  (syntax-case stx ()
+    [(_ argument ...) #'(list argument ...)]
+    [_ #'#f]))
+
+;; Defines `name` so that an expression which uses it can be expanded, as a function or as a constant.
 (define (define-stand-in scope name)
-  (evaluate-syntax scope #`(define-values (#,(datum->syntax (car (scope-students scope)) name)) #f)))
+  (define id (datum->syntax (car (scope-students scope)) name))
+  (evaluate-syntax scope
+                   (if (memq (scope-language scope) '(lang/htdp-beginner lang/htdp-beginner-abbr))
+                       #`(define-syntaxes (#,id) (make-rename-transformer (quote-syntax first-order-stand-in)))
+                       #`(define-values (#,id) #f))))
 
 ;; The expression's code. If its teaching language cannot express it and `full?`, it is full Racket.
 (define (expand-expression scope expression first full?)
+  (define (expand-as first) (expand-syntax-top-level-with-compile-time-evals (in-scope scope expression first)))
   (parameterize ([current-namespace (scope-namespace scope)])
     (with-handlers ([(λ (error) (and full? (exn:fail:syntax? error)))
-                     (λ (_) (expand-syntax (in-scope scope expression 'full)))])
-      (expand-syntax (in-scope scope expression first)))))
+                     (λ (_) (expand-as 'full))])
+      (expand-as first))))
+
+;; Racket would complain of a missing function only once it is called, and a test that expects an
+;; error would take that for the student's own.
+(define (refuse-undefined-calls scope code unbound)
+  (let walk ([part code])
+    (syntax-case* part (quote define-values #%app #%top) (λ (a b) (eq? (syntax-e a) (syntax-e b)))
+      [(quote _) (void)]
+      [(define-values ids value) (begin (set! unbound (remq* (syntax->datum #'ids) unbound)) (walk #'value))]
+      [(#%app (#%top . name) argument ...)
+       (begin (when (memq (syntax-e #'name) unbound) (evaluate-syntax scope #'(#%top . name)))
+              (walk #'(argument ...)))]
+      [(item ...) (for-each walk (syntax->list part))]
+      [_ (void)])))
 
 ;; The value of an expression. Several values are one list, headed by `values`.
 (define (evaluate scope expression first [full? #f])
   (define fall-back? (and (teaching? (scope-language scope)) (or full? (not (scope-fixed? scope)))))
-  (define code (if fall-back? (expand-expression scope expression first #t) (in-scope scope expression first)))
+  (define unbound (filter (λ (name) (not (bound? scope name))) (symbols-of expression)))
+  (define code
+    (if (or fall-back? (pair? unbound))
+        (expand-expression scope expression first fall-back?)
+        (in-scope scope expression first)))
+  (when (pair? unbound) (refuse-undefined-calls scope code unbound))
   (forget-place!)
   (call-with-values (λ () (evaluate-syntax scope code)) (case-lambda [(value) value] [all (cons 'values all)])))

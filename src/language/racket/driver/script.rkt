@@ -1,7 +1,8 @@
 #lang racket/base
 ;; Evaluates the expressions of a test.ss, and sends their values out to be compared.
 
-(require "load.rkt"
+(require racket/set
+         "load.rkt"
          "print.rkt"
          "scope.rkt"
          "server.rkt"
@@ -12,6 +13,17 @@
 
 (define max-parts 4000000)
 (define max-shown 200000)
+
+;; An order for keys. Numbers go by size, so that those within a tolerance of each other line up.
+(define (flat<? as bs)
+  (define (ordered? item) (and (real? item) (= item item)))
+  (cond [(or (null? as) (null? bs)) (pair? bs)]
+        [else (define-values (a b) (values (car as) (car bs)))
+              (cond [(equal? a b) (flat<? (cdr as) (cdr bs))]
+                    [(not (eq? (ordered? a) (ordered? b))) (ordered? a)]
+                    [(and (ordered? a) (not (= a b))) (< a b)]
+                    [(and (string? a) (string? b)) (string<? a b)]
+                    [else (bytes<? (encode (list a)) (encode (list b)))])]))
 
 ;; A value as a flat list of numbers, strings and labels, so that it may be nested to any depth.
 ;; Two lists are the same just when the values are `equal?`, except that a structure is judged by
@@ -25,6 +37,10 @@
      (let walk ([value whole] [flat '()])
        (define (compound kind items) (for/fold ([flat (cons kind flat)] #:result (cons 'end flat)) ([item items])
                                        (walk item flat)))
+       (define (keyed kind pairs)
+         (define entries (for/list ([pair pairs]) (cons (reverse (walk (car pair) '())) (cdr pair))))
+         (for/fold ([flat (cons kind flat)] #:result (cons 'end flat)) ([entry (sort entries flat<? #:key car)])
+           (walk (cdr entry) (foldl cons flat (car entry)))))
        (set! budget (sub1 budget))
        ;; It is cyclic, or shares its parts so much that it might as well be.
        (when (negative? budget) (give-up (list (object whole))))
@@ -38,11 +54,9 @@
              [(vector? value) (compound 'vector value)]
              [(box? value) (compound 'box (list (unbox value)))]
              [(hash? value)
-              (define entries (hash-map value (λ (key item) (cons (walk key '()) item))))
-              (define kind (label "hash ~a" (list (immutable? value) (hash-equal? value) (hash-eq? value))))
-              (for/fold ([flat (cons kind flat)] #:result (cons 'end flat))
-                        ([entry (sort entries bytes<? #:key (λ (entry) (encode (car entry))) #:cache-keys? #t)])
-                (walk (cdr entry) (append (car entry) flat)))]
+              (keyed (label "hash ~a" (list (immutable? value) (hash-equal? value) (hash-eq? value))) (hash->list value))]
+             [(or (set? value) (set-mutable? value))
+              (keyed (label "set ~a" (list (set? value) (set-equal? value) (set-eq? value))) (set-map value list))]
              [(struct-parts value) => (λ (parts) (compound (label "struct ~a" (car parts)) (cdr parts)))]
              [else (cons (object value) flat)])))))
 
@@ -60,12 +74,6 @@
 
 (define (send-failure raised)
   (send! (if (exn:fail:out-of-memory? raised) "memory" "raised") (explain raised)))
-
-(define (symbols-of expression)
-  (let walk ([datum (syntax->datum expression)])
-    (cond [(pair? datum) (append (walk (car datum)) (walk (cdr datum)))]
-          [(symbol? datum) (list datum)]
-          [else '()])))
 
 ;; The language's names win over the student's, unless the expression only works with theirs.
 (define (evaluate-staffs scope expression [full? #f])

@@ -1,7 +1,7 @@
 #lang racket/base
 ;; Reads a source file as DrRacket saves it: with a header or a #lang line, as text or as WXME.
 
-(provide (struct-out source) read-source read-expression display-text teaching? head-of defined-names)
+(provide (struct-out source) read-source read-expression display-text teaching? head-of symbols-of defined-names)
 
 ;; `language` is a module path, and `forms` is the module's body.
 (struct source (language forms))
@@ -43,8 +43,9 @@
                     [read-accept-dot full?])
        (thunk)))))
 
-(define (read-all name in language)
-  (with-reader language (λ () (for/list ([form (in-port (λ (in) (read-syntax name in)) in)]) form))))
+(define (read-all name in language [case-sensitive? #t])
+  (define (next in) (parameterize ([read-case-sensitive case-sensitive?]) (read-syntax name in)))
+  (with-reader language (λ () (for/list ([form (in-port next in)]) form))))
 
 ;; One expression of a test.
 (define (read-expression text language)
@@ -72,13 +73,16 @@
 ;; The file at `path`, in the language `forced`, or else its own, or else `default`.
 (define (read-source path forced default)
   (define in (open-source path))
-  (define (body language [first '()]) (source language (append first (read-all path in language))))
+  (define (body language) (source language (read-all path in language)))
   (define (try pattern) (regexp-try-match pattern in))
   (skip-comments in)
   (cond [(try #px#"^#reader\\s*[(]lib\\s*\"(htdp-[a-z-]+)-reader[.](ss|rkt)\"\\s*\"lang\"\\s*[)]")
          => (λ (header)
               (define language (or forced (string->symbol (format "lang/~a" (cadr header)))))
-              (body language (teachpack-requires (read-syntax path in))))]
+              (define table (read-syntax path in))
+              (define ignores-case?
+                (and (not forced) (syntax->list table) (member '(read-case-sensitive #f) (syntax->datum table))))
+              (source language (append (teachpack-requires table) (read-all path in language (not ignores-case?)))))]
         [(try #px#"^#lang htdp/(bsl[+]?|isl[+]?|asl)(?=\\s|$)")
          => (λ (line) (body (or forced (hash-ref teaching-languages (bytes->string/utf-8 (cadr line))))))]
         [(and forced (try #px#"^#(lang +|!)[^\\s;]+")) (body forced)]
@@ -98,8 +102,14 @@
 
 ;; The symbol that a form starts with, if any.
 (define (head-of form)
-  (define pair (syntax-e form))
+  (define pair (and (syntax? form) (syntax-e form)))
   (and (pair? pair) (identifier? (car pair)) (syntax-e (car pair))))
+
+(define (symbols-of form)
+  (let walk ([datum (syntax->datum form)] [found '()])
+    (cond [(pair? datum) (walk (cdr datum) (walk (car datum) found))]
+          [(symbol? datum) (cons datum found)]
+          [else found])))
 
 ;; The names that the forms appear to define. Only expanding them could tell for certain.
 (define (defined-names forms)
