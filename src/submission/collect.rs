@@ -10,6 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Submission;
 use super::archive::{Archive, is_zip};
+use super::names::{brief, common_folder};
 use crate::files::{File, Tree, is_litter, naming};
 
 const MAX_MEGABYTES: u64 = 128;
@@ -240,6 +241,9 @@ impl Collector {
             Ok(()) => {
                 self.note(format!("opened {}", brief(path)));
                 inner.notes.into_iter().for_each(|note| self.note(note));
+                if let Some(&order) = self.uploads.get(path) {
+                    self.uploads.extend(inner.tree.files.keys().map(|inner| (inner.clone(), order)));
+                }
                 self.tree.overlay(&inner.tree);
                 self.links.extend(inner.links);
             }
@@ -272,11 +276,7 @@ impl Collector {
             self.tree.files.remove(&pair[0]);
             self.note(format!("left out the file {}, which is also a folder", brief(&pair[0])));
         }
-        // The paths are sorted, so a folder that holds the first and the last holds them all.
-        let (first, last) = (paths.first().and_then(|path| path.parent()), paths.last());
-        let wrapper = first
-            .and_then(|first| first.ancestors().find(|up| last.is_some_and(|last| last.starts_with(up))));
-        let wrapper = wrapper.unwrap_or(Path::new("")).to_owned();
+        let wrapper = common_folder(paths.iter());
         if paths.is_empty() {
             self.note("the submission is empty".into());
         } else if wrapper != Path::new("") {
@@ -315,9 +315,4 @@ fn resolve(place: &Path, target: &Path) -> Option<PathBuf> {
 
 fn past_limit(what: String) -> Stop {
     Stop::Refused(format!("the submission {what}"))
-}
-
-/// A path, cut to a length that suits a message.
-pub(super) fn brief(path: &Path) -> String {
-    path.to_string_lossy().chars().take(200).collect()
 }

@@ -67,10 +67,10 @@ impl<'a> Mentions<'a> {
         }
         let lower = plain.to_lowercase();
         let known = fold(&plain) == "makefile" || provided.get(path.with_file_name(&plain)).is_some();
-        if known || self.asks_for(&plain) && !(lower.ends_with(".py") && self.asks_for(&lower)) {
+        if known || self.asks_for(&plain) {
             return Some(plain);
         }
-        (lower.ends_with(".py") && !self.asks_for(&plain) && self.asks_for(&lower)).then_some(lower)
+        (lower.ends_with(".py") && self.asks_for(&lower)).then_some(lower)
     }
 }
 

@@ -3,6 +3,7 @@
 mod archive;
 mod collect;
 mod helpers;
+mod moves;
 mod names;
 mod sources;
 
@@ -15,7 +16,7 @@ use crate::files::{Tree, naming};
 use crate::record::{CaseResult, Reason};
 pub use archive::{Archive, is_zip};
 pub use collect::{Collector, Stop, is_left_out};
-pub use names::fold;
+pub use names::{fold, is_paperwork};
 
 /// One student's files.
 #[derive(Clone, Debug, Default)]

@@ -46,3 +46,28 @@ pub fn root_for(path: &Path, folders: &Path) -> Option<PathBuf> {
     }
     Some(root.to_owned())
 }
+
+/// The deepest folder that holds all of some sorted paths: one that holds the first and the last.
+pub fn common_folder<'a>(mut paths: impl DoubleEndedIterator<Item = &'a PathBuf>) -> PathBuf {
+    let Some(first) = paths.next() else { return PathBuf::new() };
+    let last = paths.next_back().unwrap_or(first);
+    first.ancestors().skip(1).find(|up| last.starts_with(up)).unwrap_or(Path::new("")).to_owned()
+}
+
+/// Whether two folders are, say, `q1` and `q2`, so that neither can be a wrapper for the other's files.
+pub fn differ_in_number(a: &Path, b: &Path) -> bool {
+    let [a, b] = [a, b].map(|path| fold(&file_name(path)));
+    let [stem_a, stem_b] = [&a, &b].map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit()));
+    a != b && stem_a == stem_b && stem_a != a && stem_b != b
+}
+
+/// Whether a file is a write-up or a list, rather than code.
+pub fn is_paperwork(path: &Path) -> bool {
+    let endings = ["txt", "md", "csv", "html", "pdf", "xlsx", "doc", "docx"];
+    path.extension().is_some_and(|extension| endings.iter().any(|end| extension.eq_ignore_ascii_case(end)))
+}
+
+/// A path, cut to a length that suits a message.
+pub fn brief(path: &Path) -> String {
+    path.to_string_lossy().chars().take(200).collect()
+}

@@ -1,14 +1,17 @@
 //! Finding the files that `loadcode` names, and laying out the working directory around them.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::ffi::OsStr;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::collect::brief;
-use super::names::{could_be, file_name, fold, root_for};
-use super::{Sources, Submission, helpers};
+use super::moves::{has_room, holds_folder, make_room, moved};
+use super::names::{
+    brief, common_folder, could_be, differ_in_number, file_name, fold, is_paperwork, root_for,
+};
+use super::{Sources, Submission, helpers, is_zip};
 use crate::files::Tree;
 
 /// How many files a message lists.
@@ -58,6 +61,7 @@ pub fn find(submission: &Submission, loadcode: &[String], provided: &Tree) -> Re
     let (tree, wrapper) = (Tree::clone(&submission.tree), submission.wrapper.clone());
     let mut layout = Layout { submission, provided, wanted: &wanted, tree, wrapper, notes: Vec::new() };
     layout.restore_named_folder();
+    layout.look_past_paperwork();
     for item in &wanted {
         match &item.globs {
             Some([_, any_case]) => layout.place_glob(item, any_case)?,
@@ -80,15 +84,20 @@ pub fn find(submission: &Submission, loadcode: &[String], provided: &Tree) -> Re
 }
 
 impl Layout<'_> {
+    fn is_structure(&self, folder: &OsStr) -> bool {
+        matches!(folder.to_str(), Some("src" | "lib" | "app" | "bin"))
+            || holds_folder(self.provided, folder.as_ref())
+    }
+
     /// The end of the wrapper that is the project's own structure, such as `src` or a package.
     fn structure(&self) -> Option<PathBuf> {
         let count = self.wrapper.iter().count();
         let is_package = self.tree.get("__init__.py").is_some();
-        let start = self.wrapper.iter().enumerate().position(|(index, name)| {
-            matches!(name.to_str(), Some("src" | "lib" | "app" | "bin"))
-                || holds_folder(self.provided, name.as_ref())
-                || (is_package && index + 1 == count)
-        })?;
+        let start = self
+            .wrapper
+            .iter()
+            .enumerate()
+            .position(|(index, name)| self.is_structure(name) || (is_package && index + 1 == count))?;
         Some(self.wrapper.iter().skip(start).collect())
     }
 
@@ -111,6 +120,26 @@ impl Layout<'_> {
         }
     }
 
+    /// With no `loadcode` to find them by, files in a folder beside a write-up are also put at the top.
+    fn look_past_paperwork(&mut self) {
+        let is_beside = |path: &Path| path.iter().count() == 1 && (is_paperwork(path) || is_zip(path));
+        let folder = common_folder(self.tree.files.keys().filter(|path| !is_beside(path)));
+        let folder: PathBuf = folder.iter().take_while(|name| !self.is_structure(name)).collect();
+        if self.wanted.is_empty() && folder != Path::new("") {
+            self.notes.push(format!("took the files from the folder {}", brief(&folder)));
+            self.copy_folder(&folder, Path::new(""));
+        }
+    }
+
+    /// Copies what is in `from` to `to`, except what would replace a file.
+    fn copy_folder(&mut self, from: &Path, to: &Path) {
+        for (path, file) in moved(&self.tree, from, to).files {
+            if has_room(&self.tree, &path) {
+                self.tree.insert(path, file);
+            }
+        }
+    }
+
     /// A folder called `a.py` that holds `a.py` is only a wrapper.
     fn agrees_with_wrapper(&self, item: &Wanted) -> bool {
         let name = fold(&file_name(&item.path));
@@ -118,7 +147,9 @@ impl Layout<'_> {
     }
 
     fn place_name(&mut self, item: &Wanted) -> Result<(), String> {
-        if self.provided.get(&item.path).is_some() {
+        let is_another_part =
+            differ_in_number(&self.wrapper, item.folders()) && !holds_folder(&self.tree, item.folders());
+        if self.provided.get(&item.path).is_some() || is_another_part {
             return Ok(());
         }
         let name = fold(&file_name(&item.path));
@@ -138,10 +169,8 @@ impl Layout<'_> {
             .or_else(|| narrowed(&|path| item.folders().starts_with(path.parent().unwrap_or(path))))
             .unwrap_or_default();
         let rivals = nearest.clone();
-        if nearest.iter().all(|path| self.submission.uploads.contains_key(*path)) {
-            nearest =
-                nearest.into_iter().max_by_key(|path| self.submission.uploads[*path]).into_iter().collect();
-        } else if nearest.iter().all(|path| path.parent() == nearest[0].parent()) {
+        self.keep_latest(&mut nearest, |path| path);
+        if nearest.iter().all(|path| path.parent() == nearest[0].parent()) {
             let exact = nearest.iter().find(|path| path.file_name() == item.path.file_name());
             nearest = exact.map(|path| vec![*path]).unwrap_or(nearest);
         }
@@ -165,6 +194,15 @@ impl Layout<'_> {
             self.bring(&found, item);
         }
         Ok(())
+    }
+
+    /// Drops the candidates that a later upload has replaced, where the download says which came when.
+    fn keep_latest<T>(&self, candidates: &mut Vec<T>, path: impl Fn(&T) -> &PathBuf) {
+        let upload = |candidate: &T| self.submission.uploads.get(path(candidate));
+        if candidates.iter().all(|candidate| upload(candidate).is_some()) {
+            let latest = candidates.iter().filter_map(upload).max();
+            candidates.retain(|candidate| upload(candidate) == latest);
+        }
     }
 
     /// Moves `found` to where it is wanted, and its neighbours with it so that imports still work.
@@ -222,6 +260,7 @@ impl Layout<'_> {
         }
         roots.sort();
         roots.dedup_by(|later, earlier| later.0.starts_with(earlier.0));
+        self.keep_latest(&mut roots, |(_, path)| path);
         match roots[..] {
             [] if paths()
                 .any(|path| path.iter().count() == 1 && glob.is_match(item.folders().join(path))) =>
@@ -245,6 +284,9 @@ impl Layout<'_> {
     fn expand(&mut self, item: &Wanted) -> Result<BTreeSet<PathBuf>, String> {
         let all = self.tree.files.keys().chain(self.provided.files.keys());
         let Some([exact, any_case]) = &item.globs else {
+            if self.provided.get(&item.path).is_some() {
+                return Ok([item.path.clone()].into());
+            }
             let paths: BTreeSet<_> = all.filter(|path| path.starts_with(&item.path)).cloned().collect();
             let only_a_folder = item.path.extension().is_some() && !paths.contains(&item.path);
             return if paths.is_empty() || only_a_folder { Err(self.missing(item.text)) } else { Ok(paths) };
@@ -299,11 +341,7 @@ impl Layout<'_> {
         let undecided = self.wanted.is_empty() || self.tree.get("__init__.py").is_some();
         let has_makefile = self.tree.files.keys().any(|path| fold(&path.to_string_lossy()) == "makefile");
         if let Some(folders) = self.structure().filter(|_| undecided && !has_makefile) {
-            for (path, file) in moved(&self.tree, Path::new(""), &folders).files {
-                if has_room(&self.tree, &path) {
-                    self.tree.insert(path, file);
-                }
-            }
+            self.copy_folder(Path::new(""), &folders);
         }
     }
 
@@ -337,37 +375,6 @@ impl Layout<'_> {
             notes.iter().filter(|note| note.starts_with("left out") || note.contains("not opened")).cloned(),
         );
         lines.join("\n")
-    }
-}
-
-/// What `tree` has below `from`, as it would lie below `to`.
-fn moved(tree: &Tree, from: &Path, to: &Path) -> Tree {
-    let shift = |path: &Path| Some(to.iter().chain(path.strip_prefix(from).ok()?).collect::<PathBuf>());
-    Tree {
-        files: tree.files.iter().filter_map(|(path, file)| Some((shift(path)?, file.clone()))).collect(),
-        dirs: tree.dirs.iter().filter_map(|dir| shift(dir)).collect(),
-    }
-}
-
-fn below<'a>(tree: &'a Tree, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
-    let from_there = tree.files.range(folder.to_owned()..).map(|(path, _)| path);
-    from_there.take_while(move |path| path.starts_with(folder)).filter(move |path| *path != folder)
-}
-
-fn holds_folder(tree: &Tree, folder: &Path) -> bool {
-    below(tree, folder).next().is_some()
-}
-
-/// Whether a file can be put at `path` without meeting a file or a folder.
-fn has_room(tree: &Tree, path: &Path) -> bool {
-    !holds_folder(tree, path) && !path.ancestors().any(|up| tree.files.contains_key(up))
-}
-
-/// Removes whatever stands in the way of a file at `path`.
-fn make_room(tree: &mut Tree, path: &Path) {
-    let inside: Vec<_> = below(tree, path).cloned().collect();
-    for obstacle in inside.iter().map(PathBuf::as_path).chain(path.ancestors()) {
-        tree.files.remove(obstacle);
     }
 }
 

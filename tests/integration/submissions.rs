@@ -45,12 +45,15 @@ fn names(tree: &Tree) -> Vec<&str> {
 
 /// Each loaded path and the file that it came from, or else the message. Files hold their own names.
 fn load(files: &str, loadcode: &str, provided: &str) -> String {
-    let files: Vec<_> = files.split(", ").map(|name| (name, name)).collect();
+    // A name spelled out would count as code that asks for that file.
+    let folder = dir(&[]);
+    files.split(", ").for_each(|name| folder.write(name, name.replace('.', "%")));
     let loadcode: Vec<_> = loadcode.split(' ').map(String::from).collect();
     let provided = provided.split_terminator(' ').map(|name| (name, File::new("provided"))).collect();
-    match open(&dir(&files)).sources(&loadcode, &provided) {
+    match open(&folder).sources(&loadcode, &provided) {
         Ok(sources) => {
-            let origin = |path| String::from_utf8_lossy(&sources.tree.get(path).unwrap().bytes).into_owned();
+            let origin =
+                |path| String::from_utf8_lossy(&sources.tree.get(path).unwrap().bytes).replace('%', ".");
             let pairs = sources.paths.iter().map(|path| format!("{}={}", path.display(), origin(path)));
             pairs.collect::<Vec<_>>().join(" ")
         }
@@ -118,7 +121,7 @@ fn without_loadcode_a_lone_folder_is_a_wrapper_unless_it_is_structure() {
     );
     assert_eq!(
         laid_out(&[("a1/Makefile", ""), ("a1/a.c", ""), ("report.pdf", "")]),
-        "Makefile a.c report.pdf"
+        "Makefile a.c a1/Makefile a1/a.c report.pdf"
     );
 }
 

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::Error;
-use crate::submission::{Collector, Stop, Submission, fold, is_zip};
+use crate::submission::{Collector, Stop, Submission, fold, is_paperwork, is_zip};
 use crate::suite::Plan;
 pub use names::{DownloadName, System, parse_download_name};
 use source::{Item, Source};
@@ -158,10 +158,8 @@ fn is_class(items: &[Item], inner: &HashSet<String>) -> bool {
 fn is_project(items: &[Item], inner: &HashSet<String>) -> bool {
     items.iter().any(|item| {
         let name = fold(&item.name());
-        let is_paperwork =
-            [".txt", ".md", ".csv", ".html", ".pdf", ".xlsx"].iter().any(|end| name.ends_with(end));
         inner.contains(&name)
             || PROJECT_FOLDERS.contains(&&*name)
-            || (roster::plain_stem(item).is_none() && !is_paperwork)
+            || (roster::plain_stem(item).is_none() && !is_paperwork(&item.path))
     })
 }

@@ -38,8 +38,9 @@ pub fn parse_download_name(name: &str) -> Option<DownloadName> {
     if !name.contains(['_', '-']) || !name.contains(|c: char| c.is_ascii_digit()) {
         return None;
     }
-    // Canvas's form is the loosest, but a file in it may have any name, even one in another form.
-    canvas(name).or_else(|| moodle(name)).or_else(|| brightspace(name))
+    // A student's file may have any name, even one in another form. Moodle's form can start
+    // anywhere in a name, so it is tried last.
+    canvas(name).or_else(|| brightspace(name)).or_else(|| moodle(name))
 }
 
 fn pattern(text: &str) -> Regex {

@@ -34,6 +34,14 @@ fn canvas() {
         ("vucy_104_text.html", ""),
     ];
     marked_every_way(&files, "doejo_101=2, doejo_102=1, roeal_103=2, vucy_104=0");
+
+    let work = |code| zipped(&[("w/a.sh", code)]);
+    let zips = [
+        ("doejo_101_9_w.zip", work(HALF)),
+        ("doejo_101_10_w-1.zip", work(RIGHT)),
+        ("roeal_102_11_w.zip", work(HALF)),
+    ];
+    marked_every_way(&zips, "doejo_101=2, roeal_102=1");
 }
 
 #[test]
