@@ -8,7 +8,7 @@ use super::results::add_remarks;
 use super::row::shown;
 use super::{Error, Overview, Results, Summary, index, overview};
 use crate::mark;
-use crate::record::{Record, Status};
+use crate::record::{Question, Record, Status};
 use crate::report::{self, Audience, Format, Options, harmless_line};
 
 /// A request for a report of saved results.
@@ -22,15 +22,15 @@ pub struct Export<'a> {
 }
 
 impl Export<'_> {
-    /// One student's report.
-    pub fn student(&self, name: &str, format: Format, out: &mut dyn WriteColor) -> Result<(), Error> {
-        if !self.names().any(|known| known == name) {
-            return Err(Error::Usage(format!(
-                "{} has no student {name:?}",
-                self.results.store.root().display()
-            )));
+    /// Checks that the report of one student, or of the class, can be made in `format`.
+    pub fn check(&self, student: Option<&str>, format: Format) -> Result<(), Error> {
+        match student {
+            Some(name) if !self.names().any(|known| known == name) => {
+                Err(Error::Usage(format!("{} has no student {name:?}", self.results.store.root().display())))
+            }
+            None if format == Format::Html => self.for_staff(),
+            _ => Ok(()),
         }
-        Ok(self.render(name, format, out)?)
     }
 
     /// The table of `marks.csv`.
@@ -39,24 +39,19 @@ impl Export<'_> {
         Ok(Overview::new(self.results)?.marks().to_bytes()?)
     }
 
-    /// The whole class's report.
-    pub fn class(&self, format: Format, out: &mut dyn WriteColor) -> Result<(), Error> {
+    /// The whole class's report. Only one student's record is in memory at a time.
+    pub fn class(&self, format: Format, out: &mut dyn WriteColor) -> io::Result<()> {
         match format {
-            Format::Html => {
-                self.for_staff()?;
-                out.write_all(index::page(&Overview::new(self.results)?)?.as_bytes())?;
-            }
+            Format::Html => out.write_all(index::page(&Overview::new(self.results)?)?.as_bytes())?,
             Format::Text if self.verbosity < 2 && self.audience == Audience::Staff => self.table(out)?,
             Format::Text | Format::Marksheet | Format::Autolab => {
                 for name in self.names() {
                     writeln!(out, "==> {} <==", harmless_line(name))?;
-                    self.render(name, format, out)?;
+                    self.student(name, format, out)?;
                 }
             }
-            Format::Junit | Format::Tap => {
-                let options = Options { verbosity: self.verbosity, ..Options::default() };
-                report::render(format, &self.merged()?, &options, out)?;
-            }
+            Format::Junit => self.junit(out)?,
+            Format::Tap => self.tap(out)?,
             Format::Json | Format::Gradescope | Format::Prairielearn => {
                 // A record holds its student's name, so records need only be listed.
                 let is_list = format == Format::Json;
@@ -65,7 +60,7 @@ impl Export<'_> {
                     let key =
                         if is_list { String::new() } else { format!("{}: ", serde_json::Value::from(name)) };
                     write!(out, "{}{key}", if index == 0 { "" } else { "," })?;
-                    self.render(name, format, out)?;
+                    self.student(name, format, out)?;
                 }
                 writeln!(out, "{}", if is_list { ']' } else { '}' })?;
             }
@@ -87,7 +82,8 @@ impl Export<'_> {
         self.results.manifest.students.iter().map(|student| student.person.name.as_str())
     }
 
-    fn render(&self, name: &str, format: Format, out: &mut dyn WriteColor) -> io::Result<()> {
+    /// One student's report.
+    pub fn student(&self, name: &str, format: Format, out: &mut dyn WriteColor) -> io::Result<()> {
         let stored = self.results.stored(name)?;
         let (mut record, row) = self.results.record(name, &stored);
         if self.audience == Audience::Staff && matches!(format, Format::Text | Format::Json | Format::Html) {
@@ -116,30 +112,48 @@ impl Export<'_> {
         writeln!(out, "{}", summary.headline)
     }
 
-    /// One record in which each student is a question, for formats that make one document of a run.
-    fn merged(&self) -> io::Result<Record> {
-        let mut class = Record::new(Default::default());
-        class.submission = self.results.assignment().to_owned();
+    /// One document, with a suite for each student.
+    fn junit(&self, out: &mut dyn WriteColor) -> io::Result<()> {
+        writeln!(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"class\">")?;
         for name in self.names() {
-            let record = self.results.record(name, &self.results.stored(name)?).0;
-            let Record { earned, possible, complete, tests, .. } = self.audience.view(&record).into_owned();
-            class.earned += &earned;
-            class.possible += &possible;
-            class.complete &= complete;
-            class.questions.push(crate::record::Question {
-                id: name.to_owned(),
-                desc: String::new(),
-                earned,
-                possible,
-                complete,
-            });
-            for mut test in tests {
-                test.id = format!("{name}/{}", test.id);
-                test.cases.retain(|case| case.status != Status::Passed);
-                test.cases.shrink_to_fit();
-                class.tests.push(test);
+            let mut record = self.seen(name)?;
+            record.tests.iter_mut().for_each(|test| test.id = format!("{name}/{}", test.id));
+            let (earned, possible) = (record.earned.clone(), record.possible.clone());
+            let (id, desc) = (name.to_owned(), String::new());
+            record.questions = vec![Question { id, desc, earned, possible, complete: record.complete }];
+            let document = self.text_of(&record, Format::Junit)?;
+            // Every `<` in a name or a message is escaped, so these can only be the tags.
+            if let Some((start, end)) = document.find("<testsuite ").zip(document.rfind("</testsuites>")) {
+                write!(out, "    {}", &document[start..end])?;
             }
         }
-        Ok(class)
+        writeln!(out, "</testsuites>")
+    }
+
+    /// One stream, with a subtest for each student.
+    fn tap(&self, out: &mut dyn WriteColor) -> io::Result<()> {
+        writeln!(out, "TAP version 14\n1..{}", self.names().count())?;
+        for (index, name) in self.names().enumerate() {
+            let record = self.seen(name)?;
+            let name = harmless_line(name).replace('#', r"\#");
+            writeln!(out, "# Subtest: {name}")?;
+            for line in self.text_of(&record, Format::Tap)?.lines().skip(1) {
+                writeln!(out, "    {line}")?;
+            }
+            let passed = record.tests.iter().all(|test| test.status == Status::Passed);
+            writeln!(out, "{} {} - {name}", if passed { "ok" } else { "not ok" }, index + 1)?;
+        }
+        Ok(())
+    }
+
+    /// What the audience may see of a student's record.
+    fn seen(&self, name: &str) -> io::Result<Record> {
+        let record = self.results.record(name, &self.results.stored(name)?).0;
+        Ok(self.audience.view(&record).into_owned())
+    }
+
+    fn text_of(&self, seen: &Record, format: Format) -> io::Result<String> {
+        let options = Options { verbosity: self.verbosity, ..Options::default() };
+        String::from_utf8(report::render_to_bytes(format, seen, &options)?).map_err(io::Error::other)
     }
 }

@@ -1,12 +1,13 @@
 //! `index.html`: the class at a glance, for staff.
 
+use std::cmp::Reverse;
 use std::io;
 
 use serde_json::{Value, json};
 
 use super::overview::{Overview, Tally, status};
 use super::row::shown;
-use super::{count, some_of};
+use super::{attention, count, some_of};
 use crate::mark;
 use crate::report::Pages;
 
@@ -34,16 +35,19 @@ pub fn page(overview: &Overview) -> io::Result<String> {
             "passed": tally.passed,
             "tried": tally.tried,
             "rate": (tally.passed * 100).checked_div(tally.tried),
-            "answers": answers(overview, tally),
         })
     });
-    let needing_attention =
-        overview.rows.iter().filter(|(student, row)| !row.remarks(student.present).is_empty());
+    let mut commonest: Vec<_> = manifest.selected().zip(&overview.tests).collect();
+    commonest.sort_by_key(|(_, tally)| Reverse(tally.answers.values().map(|(_, rows)| rows.len()).max()));
+    let commonest = commonest.into_iter().map(
+        |(test, tally)| json!({ "id": test.id, "desc": test.desc, "answers": answers(overview, tally) }),
+    );
     let data = json!({
         "assignment": manifest.assignment,
         "size": count(overview.rows.len(), "student"),
         "averages": overview.averages(),
-        "attention": needing_attention.count(),
+        "attention": attention::lines(overview, "RESULTS"),
+    "commonest": commonest.collect::<Vec<_>>(),
         "out_of": mark::show(&overview.out_of).to_string(),
         "bins": histogram(overview),
         "suspects": overview.suspects(),
@@ -72,7 +76,7 @@ fn histogram(overview: &Overview) -> Vec<Value> {
 /// A test's commonest wrong answers, and who gave them.
 fn answers(overview: &Overview, tally: &Tally) -> Vec<Value> {
     let mut answers: Vec<_> = tally.answers.values().filter(|(words, _)| !words.is_empty()).collect();
-    answers.sort_by_key(|(_, rows)| (std::cmp::Reverse(rows.len()), rows[0]));
+    answers.sort_by_key(|(_, rows)| (Reverse(rows.len()), rows[0]));
     let answer = |(words, rows): &(String, Vec<u32>)| {
         let names: Vec<_> = rows.iter().map(|row| &overview.rows[*row as usize].0.person.name).collect();
         json!({ "words": words, "size": count(rows.len(), "student"), "names": some_of(&names, NAMES_PER_ANSWER) })

@@ -1,11 +1,13 @@
 //! A whole class: from the bulk download, through stored results and hand marks, to the gradebook.
 
+mod attention;
 mod export;
 mod fingerprint;
 pub mod gradebook;
 mod hand;
 pub mod handins;
 mod index;
+mod machine;
 mod manifest;
 mod marking;
 mod overview;
@@ -21,7 +23,7 @@ mod table;
 use std::io;
 
 pub use export::Export;
-pub use marking::{Marking, Shard};
+pub use marking::{Marking, Order, Shard};
 pub use overview::Overview;
 pub use results::Results;
 pub use store::{Access, Store};

@@ -113,7 +113,7 @@ fn first_line(message: &str) -> String {
 
 /// What a test's first failing case gave, in words that two students with the same fault share.
 fn wrong_answer(test: &TestRecord) -> String {
-    if !matches!(test.status, Status::Failed | Status::Partial) {
+    if !matches!(test.status, Status::Failed | Status::Partial) || test.reason == Some(Reason::MissingFile) {
         return String::new();
     }
     let case = test.cases.iter().find(|case| case.status != Status::Passed).filter(|_| !test.hand_marked);

@@ -4,7 +4,9 @@
 //! to do has to read. The second is the [`Stored`] results.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, ErrorKind};
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 
 use serde::de::DeserializeOwned;
@@ -75,10 +77,19 @@ fn path(store: &Store, student: &str) -> PathBuf {
 /// One line of a student's file. A file that a power cut has damaged counts as none.
 fn read_line<T: DeserializeOwned>(store: &Store, student: &str, index: usize) -> io::Result<Option<T>> {
     let path = path(store, student);
-    match std::fs::File::open(&path)
-        .and_then(|file| BufReader::new(file).split(b'\n').take(index + 1).collect::<Result<Vec<_>, _>>())
-    {
-        Ok(lines) => Ok(lines.get(index).and_then(|line| serde_json::from_slice(line).ok())),
+    let read = || -> io::Result<_> {
+        let file = File::open(&path)?;
+        let mut lines = BufReader::new(&file).split(b'\n');
+        let Some(head) = lines.next().transpose()? else { return Ok(None) };
+        let (size, mut last) = (file.metadata()?.len(), [0]);
+        file.read_exact_at(&mut last, size - 1)?;
+        if size <= head.len() as u64 + 1 || last != *b"\n" {
+            return Ok(None);
+        }
+        if index == 0 { Ok(Some(head)) } else { lines.next().transpose() }
+    };
+    match read() {
+        Ok(line) => Ok(line.and_then(|line| serde_json::from_slice(&line).ok())),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(naming(&path, error)),
     }

@@ -2,17 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::manifest::Student;
-use super::row::{Mark, Row};
+use super::attention::MAX_NAMES;
+use super::row::Mark;
 use super::store::{self, Writer};
-use super::{Error, Overview, Results, count, index, some_of};
+use super::{Error, Overview, Results, attention, count, index, some_of};
 use crate::mark;
-use crate::report::{harmless_line, shell_word};
+use crate::report::harmless_line;
 
 /// Each student's last known total when a run last finished. It outlives a killed run, so the
 /// resumed one still says all that moved.
 const ANNOUNCED: &str = "announced.json";
-const MAX_NAMES: usize = 10;
 
 /// How a run came out.
 #[derive(Debug, Default)]
@@ -69,26 +68,7 @@ impl Summary {
             has_deferred: rows.iter().any(|(_, row)| row.deferred > 0),
         };
         let root = overview.results.store.root().to_string_lossy();
-        let review = format!("run `runtests review {}`", shell_word(&root));
-        let mut attention = BTreeMap::<_, Vec<_>>::new();
-        for (student, row) in &overview.rows {
-            for concern in concerns(student, row, &review) {
-                attention.entry(concern).or_default().push(student.person.name.as_str());
-            }
-        }
-        let mut told = [0; 8];
-        for ((rank, concern), names) in attention {
-            told[rank] += 1;
-            if told[rank] <= MAX_NAMES {
-                summary.details.push(format!(
-                    "  {} ({}): {concern}",
-                    count(names.len(), "student"),
-                    some_of(&names, MAX_NAMES)
-                ));
-            } else if told[rank] == MAX_NAMES + 1 {
-                summary.details.push(format!("  and more: see the status column of {}", store::MARKS));
-            }
-        }
+        summary.details.extend(attention::lines(overview, &root).iter().map(|line| format!("  {line}")));
         let suspects = overview.suspects();
         if !suspects.is_empty() {
             summary.details.push(format!("  nearly everyone fails {}", some_of(&suspects, MAX_NAMES)));
@@ -98,23 +78,6 @@ impl Summary {
         }
         summary
     }
-}
-
-/// What needs attention for one student, each with its rank, the gravest first.
-fn concerns(student: &Student, row: &Row, review: &str) -> impl Iterator<Item = (usize, String)> + use<> {
-    let fault = row.fault.as_deref().unwrap_or_default();
-    let concerns = [
-        (row.errors > 0).then(|| format!("error, so no mark: {fault}")),
-        (row.errors == 0 && row.kept > 0).then(|| format!("error, so an earlier result is shown: {fault}")),
-        (row.errors + row.kept == 0 && !fault.is_empty()).then(|| fault.to_owned()),
-        (row.waiting > 0).then(|| "not marked yet against the suite as it now is".to_owned()),
-        (row.deferred > 0).then(|| format!("deferred to a person; {review}")),
-        (!row.outdated.is_empty())
-            .then(|| format!("the submission changed after it was hand-marked; {review} for another look")),
-        row.trouble.clone(),
-        (!student.present).then(|| "not in this download; their earlier results are kept".to_owned()),
-    ];
-    concerns.into_iter().enumerate().filter_map(|(rank, concern)| Some((rank, concern?)))
 }
 
 /// Says whose totals differ from `totals`, and brings those up to date.

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use super::common::{Context, Exit, Failure, Progress, RunArgs, SuiteArgs};
 use super::report::ReportArgs;
-use crate::class::{self, Access, Marking, Shard, Store, Summary, count, slurm};
+use crate::class::{self, Access, Marking, Order, Shard, Store, Summary, count, slurm};
 use crate::report::{Destination, harmless};
+use crate::sandbox::Confinement;
 use crate::suite::Plan;
 
 #[derive(Debug, clap::Args)]
@@ -54,8 +55,16 @@ pub fn run(mut args: Args, context: &Context) -> Result<Exit, Failure> {
         (None, Some(_)) => Access::Share("slurm".into()),
         (None, None) => Access::Whole,
     };
-    let marking =
-        Marking::prepare((&plan, whole.as_ref()), (&args.handins, &args.out), (shard, &access), &waiting)?;
+    let order = Order {
+        plan: &plan,
+        whole: whole.as_ref(),
+        handins: &args.handins,
+        out: &args.out,
+        shard,
+        access,
+        confinement: if args.run.no_sandbox { Confinement::Off } else { Confinement::On },
+    };
+    let marking = Marking::prepare(order, &waiting)?;
     let report = (task.is_none() && args.report.is_wanted())
         .then(|| args.report.prepare(marking.results()))
         .transpose()?;

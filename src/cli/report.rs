@@ -1,11 +1,10 @@
 //! `runtests report RESULTS`: renders saved results, running nothing.
 
-use std::io;
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
-use termcolor::{BufferWriter, ColorChoice};
+use termcolor::{Ansi, NoColor, WriteColor};
 
 use super::class::tell;
 use super::common::{Context, Exit, Failure};
@@ -147,17 +146,16 @@ impl Report<'_> {
             }
             (None, ClassFormat::Csv) => Ok(destination.write(&export.csv()?)?),
             (None, ClassFormat::Each(format)) => {
-                let color = if args.output.is_some() {
-                    ColorChoice::Never
-                } else {
-                    context.show.color_for(&io::stdout())
+                export.check(args.student.as_deref(), format)?;
+                let render = |out: &mut dyn WriteColor| match &args.student {
+                    Some(student) => export.student(student, format, out),
+                    None => export.class(format, out),
                 };
-                let mut report = BufferWriter::stdout(color).buffer();
-                match &args.student {
-                    Some(student) => export.student(student, format, &mut report)?,
-                    None => export.class(format, &mut report)?,
-                }
-                Ok(destination.write(report.as_slice())?)
+                let colored = args.output.is_none() && context.show.stdout().supports_color();
+                Ok(destination.stream(|out| match colored {
+                    true => render(&mut Ansi::new(out)),
+                    false => render(&mut NoColor::new(out)),
+                })?)
             }
         }
     }

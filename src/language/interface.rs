@@ -118,6 +118,11 @@ pub trait Language: Any + Send + Sync {
         false
     }
 
+    /// Files outside [`Config::definition`] that the definition uses. Asked once the suite is read.
+    fn required_files(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// How it calls functions, if it can.
     fn functions(&self) -> Option<&dyn super::function::Functions> {
         None

@@ -1,9 +1,11 @@
-//! A class on a bad day: killed runs, a full disk, a read-only folder, few descriptors, two runs at once.
+//! A class on a bad day: killed processes, a full disk, a read-only folder, few descriptors, runs at once.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal, kill_process};
 
 use super::{Course, alternating};
 use crate::support::{Ran, finish, have};
@@ -45,31 +47,80 @@ fn with_own_mounts(course: &Course, script: &str) -> Ran {
     shell(course, &[&["unshare", "--mount"], as_root].concat(), script)
 }
 
-/// How many processes were started with this course as their temporary directory.
-fn processes(course: &Course) -> usize {
-    let marker = format!("TMPDIR={}", course.join("tmp").display());
-    let environments = std::fs::read_dir("/proc")
-        .unwrap()
-        .flatten()
-        .flat_map(|entry| std::fs::read(entry.path().join("environ")));
-    environments.filter(|environment| memchr::memmem::find(environment, marker.as_bytes()).is_some()).count()
+/// A live process, as `/proc` shows it.
+#[derive(Clone, Debug, PartialEq)]
+struct Process {
+    id: u32,
+    name: String,
+    /// With the id, this tells it from any later process.
+    started: String,
 }
 
-/// `RUNTESTS_KILLS` sets the number of rounds.
+/// Each live process, with its parent's id.
+fn processes() -> Vec<(Process, u32)> {
+    let read = |entry: std::fs::DirEntry| {
+        let stat = std::fs::read_to_string(entry.path().join("stat")).ok()?;
+        let ((id, rest), fields) = (stat.split_once(" (")?, stat.rsplit_once(") ")?.1);
+        let fields: Vec<_> = fields.split(' ').collect();
+        let name = rest.rsplit_once(") ")?.0.into();
+        let process = Process { id: id.parse().ok()?, name, started: fields[19].into() };
+        (fields[0] != "Z").then_some((process, fields[1].parse().ok()?))
+    };
+    std::fs::read_dir("/proc").unwrap().flatten().filter_map(read).collect()
+}
+
+/// All that a run has started, parents before their children.
+fn descendants(run: &Child) -> Vec<Process> {
+    let (all, mut found) = (processes(), Vec::new());
+    let mut parents = vec![run.id()];
+    while let Some(id) = parents.pop() {
+        for (child, _) in all.iter().filter(|(_, parent)| *parent == id) {
+            parents.push(child.id);
+            found.push(child.clone());
+        }
+    }
+    found
+}
+
+/// Polls for up to half a minute.
+fn eventually<T>(mut found: impl FnMut() -> Option<T>) -> Option<T> {
+    (0..3000).find_map(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        found()
+    })
+}
+
+/// Adds a question that a warm Python runs. Each student's `f` begins with `body`.
+fn add_python(course: &Course, body: &str) {
+    course.write("a1/in/q3/options.ss", "(language python) (loadcode a.py) (function f)");
+    course.write("a1/in/q3/cases.ss", "(case (1) 1) (case (2) 2)");
+    for number in 0..SIZE {
+        let code = format!("import time\ndef f(n):\n    {body}\n    return min(n, {number})");
+        course.write(&format!("handins/s{number}/a.py"), code);
+    }
+}
+
+/// `RUNTESTS_KILLS` sets the number of kills.
 #[test]
 fn killed_at_random_moments_it_resumes_to_the_same_results() {
-    let began = Instant::now();
-    let (course, wanted) = undisturbed();
-    let span = began.elapsed();
+    let course = alternating(SIZE);
+    if have("python3") {
+        add_python(&course, "pass");
+    }
     std::fs::create_dir(course.join("tmp")).unwrap();
-    let rounds = std::env::var("RUNTESTS_KILLS").map_or(5, |rounds| rounds.parse().unwrap());
-    let (mut attempt, mut kills) = (0_u32, 0);
-    while kills < rounds {
+    let began = Instant::now();
+    course.mark(&[]).exits(0);
+    let (span, wanted) = (began.elapsed(), snapshot(&course));
+    course.remove("results");
+    let wanted_kills = std::env::var("RUNTESTS_KILLS").map_or(6, |kills| kills.parse().unwrap());
+    let (mut attempt, mut kills, mut started) = (0_u32, 0, Vec::new());
+    while kills < wanted_kills {
         attempt += 1;
-        let share = f64::from(blake3::hash(&attempt.to_le_bytes()).as_bytes()[0]) / 256.0;
+        let random = *blake3::hash(&attempt.to_le_bytes()).as_bytes();
         let mut run =
             course.marking(&[]).env("TMPDIR", course.join("tmp")).stdout(Stdio::null()).spawn().unwrap();
-        std::thread::sleep(span.mul_f64(share));
+        std::thread::sleep(span.mul_f64(f64::from(random[0]) / 256.0));
+        started.extend(descendants(&run));
         run.kill().unwrap();
         kills += usize::from(run.wait().unwrap().code().is_none());
         for student in (0..SIZE).map(|number| format!("s{number}")) {
@@ -77,20 +128,50 @@ fn killed_at_random_moments_it_resumes_to_the_same_results() {
                 assert_eq!(course.record(&student)["complete"], true);
             }
         }
-        course.mark(&[]).exits(0);
-        assert_eq!(snapshot(&course), wanted, "attempt {attempt}");
-        course.remove("results");
+        // Otherwise the run that resumes is killed too.
+        if random[1] % 3 > 0 || kills == wanted_kills {
+            course.mark(&[]).exits(0);
+            assert_eq!(snapshot(&course), wanted, "attempt {attempt}");
+            course.remove("results");
+        }
     }
-    let all_ended = (0..100).any(|_| {
-        std::thread::sleep(Duration::from_millis(50));
-        processes(&course) == 0
-    });
-    assert!(all_ended && course.join("tmp").read_dir().unwrap().next().is_none());
-    assert!(
-        !std::fs::read_to_string("/proc/self/mounts")
-            .unwrap()
-            .contains(course.path().file_name().unwrap().to_str().unwrap().trim_start_matches("run tests "))
-    );
+    println!("{kills} kills, of runs that had {} processes under them", started.len());
+    let is_ours = |(process, _): &(Process, u32)| {
+        started.iter().any(|old| (old.id, &old.started) == (process.id, &process.started))
+    };
+    assert!(eventually(|| (!processes().iter().any(is_ours)).then_some(())).is_some());
+    assert!(course.join("tmp").read_dir().unwrap().next().is_none());
+    let name = course.path().file_name().unwrap().to_str().unwrap().trim_start_matches("run tests ");
+    assert!(!std::fs::read_to_string("/proc/self/mounts").unwrap().contains(name));
+}
+
+#[test]
+fn a_warm_process_that_dies_costs_no_student_a_mark() {
+    if !have("python3") {
+        return;
+    }
+    let course = alternating(SIZE);
+    add_python(&course, "time.sleep(0.03)");
+    course.mark(&[]).exits(0);
+    let (totals, wanted) = (course.totals(), snapshot(&course));
+    course.remove("results");
+    let mut run = course.marking(&["-j1"]).stdout(Stdio::null()).spawn().unwrap();
+    // The oldest Python is the one that serves the whole class; the others are forked from it.
+    let busy = || {
+        let pythons: Vec<_> =
+            descendants(&run).into_iter().filter(|it| it.name.starts_with("python")).collect();
+        (pythons.len() > 2)
+            .then(|| pythons.into_iter().min_by_key(|it| it.started.parse::<u64>().unwrap()))?
+    };
+    let warm = Pid::from_raw(eventually(busy).unwrap().id as i32).unwrap();
+    kill_process(warm, Signal::KILL).unwrap();
+    assert!(matches!(run.wait().unwrap().code(), Some(0 | 3)));
+    let after = course.totals();
+    let changed: Vec<_> =
+        after.split(", ").filter(|total| !totals.split(", ").any(|it| it == *total)).collect();
+    assert!(changed.len() <= 1 && changed.iter().all(|total| total.ends_with('=')), "{after}");
+    course.mark(&[]).exits(0);
+    assert_eq!(snapshot(&course), wanted);
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod hand_marks;
 mod pages;
 mod regrading;
 mod shards;
+mod stored;
 
 use std::ffi::OsStr;
 use std::io::Write;
@@ -127,6 +128,15 @@ fn saved_results_render_in_every_format_without_the_suite() {
         let ran = course.report(&["--format", format]).exits(0);
         assert!(ran.stdout.contains("ana") && ran.stdout.contains("bo"), "{format}: {}", ran.stdout);
     }
+    course.report(&["--format=tap"]).says(&[
+        "1..2\n# Subtest: ana\n    1..2\n    ok 1",
+        "\nok 1 - ana",
+        "\nnot ok 2 - bo",
+    ]);
+    let junit = course.report(&["--format=junit"]).stdout;
+    let suites = quick_junit::Report::deserialize_from_str(&junit).unwrap().test_suites;
+    let suites: Vec<_> = suites.iter().map(|suite| (suite.name.as_str(), suite.failures)).collect();
+    assert_eq!(suites, [("ana", 0), ("bo", 1)]);
     let json = |flags: &[&str]| serde_json::from_str::<Value>(&course.report(flags).stdout).unwrap();
     assert_eq!(json(&["--format=json"])[1], course.record("bo"));
     assert_eq!(json(&["--format=gradescope"])["bo"], json(&["--format=gradescope", "--student=bo"]));
@@ -159,12 +169,4 @@ fn a_folder_that_is_not_this_assignments_is_refused() {
     let newer = course.read("results/.runtests/class.json").replacen("\"version\":1", "\"version\":2", 1);
     course.write("results/.runtests/class.json", newer);
     course.report(&[]).exits(2).says(&["version 2"]);
-}
-
-#[test]
-fn results_of_format_version_1_always_open() {
-    let stored = crate::support::repository("tests/results-version-1");
-    let report = |format| crate::support::runtests(&[&"report", &stored, &"--format", &format]).exits(0);
-    assert_eq!(report("csv").stdout, std::fs::read_to_string(stored.join("marks.csv")).unwrap());
-    report("marksheet").says(&["ana", "1.5/3", "nearly there"]);
 }

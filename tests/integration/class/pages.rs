@@ -8,7 +8,7 @@ use crate::support::{finish, have};
 /// Uses the page as a person would, and leaves what it saw in the title.
 const VISIT: &str = r##"<script>
 const names = () => [...document.querySelectorAll("#students tbody tr")]
-  .filter((row) => row.offsetHeight > 0).map((row) => row.cells[0].textContent.slice(0, 4)).join();
+  .filter((row) => row.offsetHeight > 0).map((row) => row.cells[0].textContent.slice(0, 4).trim()).join();
 const total = [...document.querySelectorAll("#students th")].find((heading) => heading.textContent === "Total");
 total.click();
 const seen = [names()];
@@ -32,12 +32,13 @@ fn the_index_sorts_searches_and_keeps_student_text_as_text() {
     for shown in ["check them: typo", "4 of 5", "<pre>5</pre>", "3 students:</b> bo, cy, di"] {
         assert!(page.contains(shown), "{shown} is not in {page}");
     }
-    assert!(!page.contains("<img") && !page.contains("http"));
+    assert!(!page.contains("<img") && !page.contains("://"));
     if !have("chromium") {
         return;
     }
     course.write("visit.html", page + VISIT);
     let mut browser = Command::new("chromium");
+    browser.envs(["DBUS_SYSTEM_BUS_ADDRESS", "DBUS_SESSION_BUS_ADDRESS"].map(|bus| (bus, "disabled:")));
     browser.args([
         "--headless",
         "--no-sandbox",

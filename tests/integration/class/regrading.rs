@@ -1,6 +1,9 @@
 //! Running `class` again reruns what changed, and nothing else.
 
+use std::process::Command;
+
 use super::{Course, HALF, RIGHT, course};
+use crate::support::{finish, have};
 
 /// The right answer, with a random line on stderr that shows whether a test ran again.
 const TRACED: &str = "od -An -N8 -tx8 /dev/urandom >&2; read n; echo $((n * 2))\n";
@@ -22,6 +25,9 @@ fn only_what_changed_runs_again() {
     course.write("shared/data", "1");
     course.mark(&[]).exits(0);
     let exposed = format!("(expose {:?})", course.join("shared"));
+    course.write("env/bin/sh", "#!/bin/sh\nexec /bin/sh \"$@\" # 1");
+    course.write("env/lib/deep/module", "1");
+    let toolchain = format!("(toolchain {:?})", course.join("env/bin/sh"));
     for (change, rerun) in [
         (&[][..], ""),
         (&[("handins/ana/a.sh", TRACED), ("a1/in/q1/t/input", "2\n")], ""),
@@ -35,6 +41,11 @@ fn only_what_changed_runs_again() {
         (&[("a1/in/q2/options.ss", "(diff check)"), ("a1/in/q2/check", "#!/bin/sh\nexit 0")], "q2/t"),
         (&[("a1/in/q2/check", "#!/bin/sh\ntrue")], "q2/t"),
         (&[("a1/in/q2/options.ss", "(diff check) (value 2)")], ""),
+        (&[("a1/in/q2/options.ss", "(diff sh judge) (value 2)"), ("a1/in/q2/judge", "exit 0")], "q2/t"),
+        (&[("a1/in/q2/judge", "true")], "q2/t"),
+        (&[("a1/in/q3/options.ss", &toolchain)], "q3"),
+        (&[("env/bin/sh", "#!/bin/sh\nexec /bin/sh \"$@\" # 2")], "q3"),
+        (&[("env/lib/deep/module", "2")], "q3"),
         (&[("a1/in/q3/options.ss", &exposed)], "q3"),
         (&[("shared/data", "22")], "q3"),
         (&[("a1/provided/extra", "")], "q1/t q2/t q3"),
@@ -126,4 +137,91 @@ fn a_new_answer_settles_what_was_deferred() {
     course.write("a1/answers/q2/t.out", "6\n");
     course.mark(&[]).exits(0);
     assert_eq!(course.totals(), "ana=2, bo=1");
+}
+
+#[test]
+fn another_runtests_or_another_confinement_reruns_everything() {
+    let course = course(&[("ana", RIGHT)]);
+    course.mark(&["--no-sandbox"]).exits(0);
+    course.mark(&[]).exits(0).never_says(&["Nothing had changed"]);
+    course.mark(&["-j1"]).exits(0).says(&["Nothing had changed"]);
+    // Copied by another process: a file that one of our threads had open to write could not be run.
+    finish(Command::new("cp").arg(env!("CARGO_BIN_EXE_runtests")).arg(course.join("newer"))).exits(0);
+    let mut newer = Command::new(course.join("newer"));
+    newer.args(course.marking(&[]).get_args()).current_dir(course.path());
+    finish(&mut newer).exits(0).never_says(&["Nothing had changed"]);
+}
+
+/// Each edit in turn moves ana's total to the one beside it.
+#[track_caller]
+fn follows(start: &[(&str, &str)], edits: &[(&str, &str, &str)]) {
+    let course = Course(crate::support::dir(start));
+    course.mark(&[]).exits(0);
+    for (file, text, total) in edits {
+        assert_ne!(course.totals(), format!("ana={total}"), "before {file}");
+        course.write(file, text);
+        course.mark(&[]).exits(0);
+        assert_eq!(course.totals(), format!("ana={total}"), "after {file}");
+    }
+}
+
+#[test]
+fn cases_scripts_modules_and_answers_are_followed() {
+    if !have("python3") {
+        return;
+    }
+    let start = [
+        ("handins/ana/a.py", "def f(): return 1\nif __name__ == '__main__': print(1)"),
+        ("a1/in/options.ss", "(language python) (loadcode a.py)"),
+        ("a1/in/function/options.ss", "(function f)"),
+        ("a1/in/function/t/cases.ss", "(case () 1)"),
+        ("a1/in/script/test.py", "import key\nresult, expected = f(), key.N"),
+        ("a1/provided/key.py", "N = 1"),
+        ("a1/in/program/input", ""),
+        ("a1/answers/program.out", "1"),
+    ];
+    let edits = [
+        ("a1/in/function/t/cases.ss", "(case () 2)", "2"),
+        ("a1/provided/key.py", "N = 2", "1"),
+        ("a1/answers/program.out", "2", "0"),
+        ("a1/in/script/test.py", "result, expected = f(), 1", "1"),
+    ];
+    follows(&start, &edits);
+}
+
+#[test]
+fn all_that_a_custom_language_reads_is_followed() {
+    if !have("racket") {
+        return;
+    }
+    let definitions = |bonus: u8| {
+        format!(
+            r#"#lang racket
+            (require hierarchy-runner/common "../../shared.rkt")
+            (provide initialize parse-option interpret-file run-test)
+            (define (add table n) (hash-update! table 'sum (curry + n)) handled-marker)
+            (define (initialize table) (hash-set! table 'sum {bonus}))
+            (define (parse-option table name . values)
+              (if (eq? name 'add) (add table (car (flatten values))) unhandled-marker))
+            (define (interpret-file table file)
+              (if (regexp-match? "n$" file) (add table (file->value file)) unhandled-marker))
+            (define (run-test table) (values (+ base (hash-ref table 'sum)) ""))"#
+        )
+    };
+    let shared = |base: u8| format!("#lang racket/base (provide base) (define base {base})");
+    let start = [
+        ("handins/ana/a", ""),
+        ("a1/languages/sum/definitions.ss", &*definitions(0)),
+        ("a1/shared.rkt", &shared(0)),
+        ("a1/in/options.ss", "(language sum) (value 100) (add 0)"),
+        ("a1/in/n", "0"),
+        ("a1/in/t/options.ss", "(add 0)"),
+        ("a1/in/t/n", "0"),
+    ];
+    let edits = [
+        ("a1/languages/sum/definitions.ss", &*definitions(1), "1"),
+        ("a1/in/n", "2", "3"),
+        ("a1/in/options.ss", "(language sum) (value 100) (add 4)", "7"),
+    ];
+    follows(&start, &edits);
 }

@@ -1,23 +1,23 @@
-//! Marking a class: deciding what has to run, and saving each student as they finish.
+//! Marking a class: checking the request, and deciding what has to run.
+
+mod batch;
 
 use std::collections::{HashMap, HashSet};
 use std::io;
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
-use std::sync::{Mutex, OnceLock};
 
 use super::fingerprint::{Print, Printer};
 use super::handins::{self, Handin, Handins};
+use super::machine::Machine;
 use super::manifest::{self, Listed, Manifest, VERSION};
 use super::store::{Access, Store, Writer};
-use super::stored::{self, Head, Origin, Stored};
+use super::stored::{Head, Origin, Stored};
 use super::{Error, Results, Summary, digest, hand, hex};
 use crate::files::naming;
 use crate::record::{Finding, Findings};
-use crate::report::{KeptFile, Sheet};
-use crate::runner::{Batch, Entry, Runner};
-use crate::submission::Submission;
+use crate::runner::Runner;
+use crate::sandbox::Confinement;
 use crate::suite::Plan;
 
 /// The `index`th of `count` equal shares of a class, counting from 1.
@@ -42,6 +42,24 @@ impl FromStr for Shard {
     }
 }
 
+/// What to mark, and where to put the results.
+pub struct Order<'a> {
+    /// The tests to run.
+    pub plan: &'a Plan,
+    /// All of the assignment, if `plan` is a part of it, so that marks for the other parts stay.
+    pub whole: Option<&'a Plan>,
+    /// The submissions.
+    pub handins: &'a Path,
+    /// The results folder.
+    pub out: &'a Path,
+    /// This run's share of the class; none for all of it.
+    pub shard: Option<Shard>,
+    /// What this run needs to itself.
+    pub access: Access,
+    /// How the code will be run.
+    pub confinement: Confinement,
+}
+
 /// A class that is ready to be marked, holding the right to write its results.
 pub struct Marking<'a> {
     plan: &'a Plan,
@@ -57,26 +75,20 @@ pub struct Marking<'a> {
 }
 
 impl<'a> Marking<'a> {
-    /// Checks everything that can be checked before anything runs, and records the class in `out`.
-    ///
-    /// If `plan` is a part of the assignment, `whole` is all of it, so that marks already given for
-    /// the other parts stay.
-    pub fn prepare(
-        (plan, whole): (&'a Plan, Option<&Plan>),
-        (handins, out): (&Path, &Path),
-        (shard, access): (Option<Shard>, &Access),
-        waiting: &dyn Fn(),
-    ) -> Result<Self, Error> {
+    /// Checks everything that can be checked before anything runs, and records the class in its
+    /// results folder. It calls `waiting` if another run is in the way.
+    pub fn prepare(order: Order<'a>, waiting: &dyn Fn()) -> Result<Self, Error> {
+        let Order { plan, whole, handins, out, shard, access, confinement } = order;
         let all = whole.unwrap_or(plan);
         let assignment = &plan.assignment;
         check_apart(out, handins, plan)?;
         let inner = handins::inner_names(all);
         let handins = Handins::open(handins, &[assignment.root.clone(), out.to_owned()], &inner)?;
         let store = Store::create(out)?;
-        let writer = store.writer(access, waiting)?;
+        let writer = store.writer(&access, waiting)?;
 
-        let private = [handins.path.as_path(), out];
-        let mut printer = Printer::new(all, &private);
+        let private = [handins.path.as_path(), out, &assignment.root];
+        let mut printer = Printer::new(all, Machine::new(&private, confinement));
         let all_prints = printer.prints();
         let by_id: HashMap<_, _> = all.tests.iter().map(|test| &test.info.id).zip(&all_prints).collect();
         let changed = || Error::Usage("the assignment changed while it was being read".into());
@@ -141,10 +153,9 @@ impl<'a> Marking<'a> {
         if pending.is_empty() {
             return Ok(());
         }
-        let batch =
-            Class { marking: self, pending, runner, done, open: Mutex::default(), failure: OnceLock::new() };
+        let batch = batch::Class::new(self, pending, runner, done);
         runner.run(&batch).map_err(|fault| io::Error::other(fault.0))?;
-        batch.failure.into_inner().map_or(Ok(()), |error| {
+        batch.into_failure().map_or(Ok(()), |error| {
             let advice = "what was finished is kept: put this right, and the same command goes on from there";
             Err(io::Error::new(error.kind(), format!("{error}\n{advice}")).into())
         })
@@ -231,125 +242,4 @@ fn check_apart(out: &Path, handins: &Path, plan: &Plan) -> Result<(), Error> {
         return Ok(());
     };
     Err(Error::Usage(format!("{} is among {place}: give --out a folder elsewhere", out.display())))
-}
-
-/// A student whose tests are running.
-struct Open {
-    stored: Stored,
-    submission: Submission,
-}
-
-/// The class as the runner sees it.
-struct Class<'a> {
-    marking: &'a Marking<'a>,
-    pending: &'a [usize],
-    runner: &'a Runner<'a>,
-    done: &'a (dyn Fn() + Sync),
-    open: Mutex<HashMap<usize, Open>>,
-    failure: OnceLock<io::Error>,
-}
-
-impl Class<'_> {
-    /// Reads a student's submission, or saves their results at once if nothing has to run.
-    fn begin(&self, index: usize) -> io::Result<Option<Entry>> {
-        let Marking { results, handins, plan, writer, .. } = self.marking;
-        let (name, handin) = self.marking.student(self.pending[index]);
-        let mut stored = results.stored(name)?;
-        if !stored.submission.is_empty() {
-            // Staff marked what they had, which is the submission before any change that we now find.
-            stored.bind(results.hand.of(name));
-        }
-        let submission = match handins.read(handin, name) {
-            Ok(submission) => submission,
-            Err(error) => {
-                for (index, test) in plan.tests.iter().enumerate() {
-                    stored.keep(
-                        &test.info.id,
-                        self.marking.origin(index, &stored),
-                        stored::unreadable(&error),
-                    );
-                }
-                return results.save(name, &mut stored, String::new(), writer).map(|()| None);
-            }
-        };
-        stored.submission = hex(submission.digest());
-        let empty = submission.tree.files.is_empty().then(|| "the submission is empty".to_owned());
-        stored.trouble = submission.refusal.clone().or(empty);
-        let mut findings = self.marking.known(name, &stored);
-        let earlier_notes = std::mem::take(&mut stored.notes);
-        let any_known = findings.tests.iter().any(|test| test.result.is_some());
-        findings.notes =
-            submission.notes.iter().cloned().chain(earlier_notes.into_iter().filter(|_| any_known)).collect();
-
-        let open = Open { stored, submission: submission.clone() };
-        if findings.tests.iter().all(|test| test.result.is_some()) {
-            return self.end(name, open, findings).map(|()| None);
-        }
-        self.open.lock().expect("no worker panics with the lock").insert(index, open);
-        Ok(Some(Entry { submission, findings }))
-    }
-
-    fn end(&self, name: &str, Open { mut stored, submission }: Open, findings: Findings) -> io::Result<()> {
-        let Marking { results, plan, writer, .. } = self.marking;
-        let mut seen = HashSet::new();
-        stored.notes = findings.notes.into_iter().filter(|note| seen.insert(note.clone())).collect();
-        let mut has_error = false;
-        for (index, Finding { info, result, .. }) in findings.tests.into_iter().enumerate() {
-            stored.errors.remove(&info.id);
-            if let Some(result) = result {
-                stored.keep(&info.id, self.marking.origin(index, &stored), result);
-            }
-            has_error |= stored.errors.contains_key(&info.id);
-        }
-        stored.sheet = Sheet::make(plan, &submission, &results.record(name, &stored).0, &self.runner.sandbox);
-        keep_files(&results.store.root().join(name).join("kept"), &stored.sheet.kept, writer)?;
-        let is_settled = !has_error && stored.sheet.problems.is_empty();
-        let settled = if is_settled { self.marking.settled(name, &stored.submission) } else { String::new() };
-        results.save(name, &mut stored, settled, writer)
-    }
-
-    fn fail(&self, error: io::Error) {
-        // Only the first failure is told; the others follow from it.
-        let _ = self.failure.set(error);
-    }
-}
-
-/// Makes `folder` hold just the files that the postprocessor kept.
-fn keep_files(folder: &Path, kept: &[KeptFile], writer: &Writer) -> io::Result<()> {
-    let paths: Vec<PathBuf> = kept.iter().map(|file| folder.join(&file.name)).collect();
-    for old in folder.read_dir().into_iter().flatten().flatten().filter(|old| !paths.contains(&old.path())) {
-        std::fs::remove_file(old.path()).map_err(|error| naming(&old.path(), error))?;
-    }
-    for (path, file) in paths.iter().zip(kept) {
-        std::fs::create_dir_all(folder).map_err(|error| naming(folder, error))?;
-        writer.write(path, &file.bytes)?;
-    }
-    Ok(())
-}
-
-impl Batch for Class<'_> {
-    fn size(&self) -> usize {
-        self.pending.len()
-    }
-
-    fn open(&self, index: usize) -> Option<Entry> {
-        if self.failure.get().is_some() {
-            return None;
-        }
-        let entry = self.begin(index).map_err(|error| self.fail(error)).ok()?;
-        if entry.is_none() {
-            (self.done)();
-        }
-        entry
-    }
-
-    fn finished(&self, index: usize, findings: Findings) -> ControlFlow<()> {
-        let open = self.open.lock().expect("no worker panics with the lock").remove(&index);
-        let name = self.marking.student(self.pending[index]).0;
-        if let Some(Err(error)) = open.map(|open| self.end(name, open, findings)) {
-            self.fail(error);
-        }
-        (self.done)();
-        if self.failure.get().is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
 }
