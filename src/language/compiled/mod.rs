@@ -9,6 +9,7 @@ mod calls;
 mod compiler;
 mod memcheck;
 mod project;
+mod reserved;
 mod run;
 mod table;
 mod workshop;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 
 pub use compiler::{Compiler, Definition, Description, Goal, STUB, Target};
 pub use project::{Edits, Project, Source};
+pub use reserved::{is_name, refuse_mention};
 pub use table::{Shape, Table};
 pub use workshop::{Workshop, is_rejection, kit};
 
