@@ -33,7 +33,7 @@ pub fn leftovers<'a>(
             side.iter().copied().filter(left_over).collect()
         }));
     };
-    let [wanted, seen] = [expected, actual].map(|side| shapes(side, likeness));
+    let [wanted, seen] = [expected, actual].map(|side| shapes(side, likeness, tolerance));
     let column = most_telling(&wanted, tolerance);
     let [wanted, seen] = [wanted, seen].map(|side| sorted(side, column));
     let close = |a: &f64, b: &f64| near(*a, *b, tolerance);
@@ -66,10 +66,10 @@ struct Shape {
     place: usize,
 }
 
-fn shapes(units: &[&[u8]], likeness: Likeness) -> Vec<Shape> {
+fn shapes(units: &[&[u8]], likeness: Likeness, tolerance: f64) -> Vec<Shape> {
     let shape = |(place, unit): (usize, &&[u8])| {
         let mut shape = Shape { words: Vec::new(), numbers: Vec::new(), place };
-        for (number, rest) in pieces(&likeness.key(unit)) {
+        for (number, rest) in pieces(&likeness.key(unit), tolerance) {
             // No unit holds a newline, so one can stand for a number.
             shape.words.extend(number.map(|_| b'\n').iter().chain(rest));
             shape.numbers.extend(number);

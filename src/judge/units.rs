@@ -70,32 +70,48 @@ impl Likeness {
         }
         let (expected, actual) = (self.key(expected), self.key(actual));
         let Some(tolerance) = self.tolerance else { return expected == actual };
-        let mut seen = pieces(&actual);
+        let mut seen = pieces(&actual, tolerance);
         let alike = |(wanted, rest): Piece| match (wanted, seen.next()) {
             (Some(wanted), Some((Some(seen), tail))) => rest == tail && near(wanted, seen, tolerance),
             (None, Some((None, tail))) => rest == tail,
             _ => false,
         };
-        pieces(&expected).all(alike) && seen.next().is_none()
+        pieces(&expected, tolerance).all(alike) && seen.next().is_none()
     }
 }
 
 /// A number, if one is there, and the text that follows it.
 pub type Piece<'a> = (Option<f64>, &'a [u8]);
 
-/// Finds the numbers in a unit: those of `x=1.5`, `(2, 3)` and `4.5cm`, but not of `a1` or `1.2.3`.
-pub fn pieces(unit: &[u8]) -> impl Iterator<Item = Piece<'_>> {
+/// Below this, a float holds every integer.
+const EXACT_INTEGERS: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+
+/// Finds the numbers in a unit: those of `x=1.5`, `(2, 3)`, `4.5cm` and `1.5-2j`, but not of `a1`,
+/// `1.2.3` or `2025-10-10`. An integer stays text if rounding it would pass `tolerance`.
+pub fn pieces(unit: &[u8], tolerance: f64) -> impl Iterator<Item = Piece<'_>> {
     let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"._+-".contains(byte);
-    unit.chunk_by(move |a, b| in_word(a) == in_word(b)).map(|word| {
+    unit.chunk_by(move |a, b| in_word(a) == in_word(b)).flat_map(terms).map(move |word| {
         let end = word.iter().rposition(u8::is_ascii_digit).map_or(0, |last| last + 1);
         let number = str::from_utf8(&word[..end]).ok().and_then(|digits| digits.parse::<f64>().ok());
-        match number.filter(|number| number.is_finite()) {
+        let too_fine = |number: &f64| {
+            tolerance < f64::EPSILON
+                && number.abs() >= EXACT_INTEGERS
+                && !word.iter().any(|b| b".eE".contains(b))
+        };
+        match number.filter(|number| number.is_finite() && !too_fine(number)) {
             // The point of `3.` belongs to the number, which is how numpy prints a whole float.
-            Some(_) if &word[end..] == b"." => (number, &[][..]),
+            Some(_) if matches!(&word[end..], b"." | b".j") => (number, &word[end + 1..]),
             Some(_) => (number, &word[end..]),
             None => (None, word),
         }
     })
+}
+
+/// Parts a word at the sign that follows a decimal, as in a complex number or a range.
+fn terms(word: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let sign = word.windows(2).position(|pair| matches!(pair, [b'0'..=b'9' | b'.', b'+' | b'-']));
+    let end = sign.map(|at| at + 1).filter(|end| word[..*end].iter().filter(|b| **b == b'.').count() == 1);
+    <[_; 2]>::from(word.split_at(end.unwrap_or(word.len()))).into_iter().filter(|term| !term.is_empty())
 }
 
 /// Whether `actual` is within a relative or absolute `tolerance` of `expected`.

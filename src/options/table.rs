@@ -222,7 +222,7 @@ fn unit(state: &mut State, form: &Form) -> Result<(), Problem> {
 }
 
 fn exit_code(state: &mut State, form: &Form) -> Result<(), Problem> {
-    let any = form.one()?.text() == Some("any");
+    let any = form.one()?.text().is_some_and(|text| text.eq_ignore_ascii_case("any"));
     set(&mut state.settings_mut().exit_code, if any { None } else { Some(form.whole(0..=255)?) })
 }
 

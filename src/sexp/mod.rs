@@ -131,6 +131,9 @@ impl Datum {
             {
                 Err(self.problem("curly quotes do not make a string").help("use plain quotes: \"...\""))
             }
+            Shape::Symbol(_) if written.starts_with(['–', '—']) && written.chars().nth(1).is_some() => {
+                Err(self.problem("this starts with a long dash").help("use a plain hyphen: -"))
+            }
             _ => Ok(()),
         }
     }

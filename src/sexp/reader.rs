@@ -39,7 +39,8 @@ pub fn read(source: Arc<Source>) -> Result<Vec<Datum>, Problem> {
 }
 
 fn is_blank(c: char) -> bool {
-    c.is_whitespace() || c == '\u{feff}'
+    // A BOM and a zero-width space come along unseen with pasted text.
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
 }
 
 pub(super) fn is_delimiter(c: char) -> bool {

@@ -29,7 +29,7 @@ pub struct Directory {
     pub problems: Vec<Problem>,
     /// Whether it, or its options file, could not be read.
     pub unreadable: bool,
-    has_options: bool,
+    pub has_options: bool,
 }
 
 /// A hierarchy.

@@ -4,6 +4,7 @@ mod cases;
 mod layout;
 mod leaf;
 mod listing;
+mod misnamed;
 mod prerequisites;
 mod select;
 mod walk;

@@ -10,7 +10,7 @@ use super::cases::{Answers, is_base_role};
 use super::layout::both;
 use super::leaf::Scope;
 use super::listing::{Data, Directory, Listing, name, role};
-use super::{Test, leaf};
+use super::{Test, leaf, misnamed};
 use crate::language::{Handling, Language, Registry, custom};
 use crate::mark::Exact;
 use crate::options::{self, Assignment, Form, Inheritance, Kind, StaffFile, State};
@@ -74,6 +74,7 @@ impl Walk<'_> {
         let (first_test, first_file) = (self.found.tests.len(), self.above.len());
         scope.in_doubt |= dir.unreadable;
         let mut problems = dir.problems.clone();
+        problems.extend(misnamed::options_and_cases(dir, &self.data));
         let (languages, others): (Vec<_>, Vec<_>) =
             dir.forms.iter().partition(|form| form.name == "language");
         for form in languages {
@@ -123,7 +124,10 @@ impl Walk<'_> {
         }
         if tests.is_empty() {
             self.adopt_neighbours(&mut scope.state);
-            let (test, problems) = leaf::test(scope, dir, &self.answers);
+            let (test, mut problems) = leaf::test(scope, dir, &self.answers);
+            if problems.is_empty() && test.state.kind == Kind::Program {
+                problems = misnamed::input_and_output(dir, &self.data, &test.state);
+            }
             // An expected file written above its input was not yet known to belong to a case.
             let outputs = test.cases.iter().filter_map(|case| case.output.as_ref());
             self.used.extend(outputs.filter(|output| output.parent() != Some(&dir.path)).cloned());

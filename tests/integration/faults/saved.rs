@@ -1,7 +1,7 @@
 //! A suite's files as people save and type them give the clean file's marks, or name the cause.
 
 use super::handin::{ansi, utf16};
-use crate::support::{dir, mark, mark_paths, runtests};
+use crate::support::{dir, mark, mark_paths, refused, runtests};
 
 const GREET: (&str, &str) = ("a.sh", "while read -r name; do echo \"Hello, $name!\"; done");
 const SHELL: (&str, &str) = ("in/options.ss", "(language command) (run sh a.sh)");
@@ -68,4 +68,22 @@ fn another_encoding_is_refused_unless_it_is_only_in_comments() {
 fn a_bare_atom_keeps_a_backslash_that_quotes_nothing() {
     let options = r#"(language command) (run printf "%s,") (args \d+ src\a.py a\ b |c d|)"#;
     mark(&[("in/options.ss", options), ("in/t/output", r"\d+,src\a.py,a b,c d,")], &[("a", "")]).exits(0);
+}
+
+#[test]
+fn a_file_that_an_editor_renamed_is_not_passed_over() {
+    for (name, meant) in [
+        ("options.ss.txt", "options.ss"),
+        ("Options.ss", "options.ss"),
+        ("options.ss.rkt", "options.ss"),
+        ("cases.json.txt", "cases.json"),
+        ("input.txt", "input"),
+        ("Big.IN", "Big.in"),
+    ] {
+        let phrase = format!("`{name}` would be ignored: did you mean `{meant}`?");
+        refused(&[SHELL, ("in/t/output", ""), (&format!("in/t/{name}"), "")], &[&phrase]);
+    }
+    let options = ("in/t/options.ss", "\u{200b}(files input.txt) (exit-code ANY)");
+    let spare = [("in/t/input.txt", ""), ("in/t/output.txt", ""), ("in/t/options.ss.txt", "")];
+    mark_paths(&dir(&[SHELL, options, ("in/t/output", "")]).with(&spare), &dir(&[GREET])).exits(0);
 }

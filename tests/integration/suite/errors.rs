@@ -18,6 +18,7 @@ fn every_bad_option_is_reported_in_one_run() {
         ("(value 1 2)", "takes one value, but has 2"),
         ("(value 1,5)", "a bare comma"),
         ("(desc “two words”)", "use plain quotes"),
+        ("(args –i)", "use a plain hyphen"),
         ("(desc two words)", "text that has spaces"),
         ("(desc 'word)", "a single quote"),
         ("(desc \"open)\n(value 2)", "this string is never closed"),
