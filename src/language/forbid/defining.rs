@@ -7,7 +7,7 @@ use super::facts::{
 };
 use super::reader::{Mark, Reader, line};
 use super::rules::among;
-use crate::language::syntax::Node;
+use crate::language::syntax::{Grammar, Node};
 
 /// How many imports under one name, or of whole modules, are told apart.
 const MAX_ALIASES: usize = 64;
@@ -128,7 +128,9 @@ impl Reader<'_> {
         let record = &mut self.facts.defs[def];
         (record.name, record.kind) = (name.into(), kind);
         record.implicit = constructs || (is_method && (special || among(self.rules.implicit, name)));
-        self.attach(def, scope, if constructs { CONSTRUCTOR } else { name }, 0);
+        // Until Python has run a definition, the name still means the library's.
+        let since = if self.grammar == Grammar::Python { self.byte } else { 0 };
+        self.attach(def, scope, if constructs { CONSTRUCTOR } else { name }, since);
     }
 
     /// Binds `name` in `scope`, so that a use of it reaches `def`.

@@ -37,6 +37,10 @@ impl<'a> Listed<'a> {
         Self { written, grammar, parts }
     }
 
+    pub fn is_any_import(&self) -> bool {
+        matches!(self.written, "import" | "imports")
+    }
+
     /// Whether this names a part of what `wider` names, as `math.sqrt` does of `math`.
     pub fn narrows(&self, wider: &Listed) -> bool {
         self.parts.len() > wider.parts.len() && wider.within(&self.parts).is_some()
@@ -60,7 +64,7 @@ impl<'a> Listed<'a> {
             What::Loop => self.written == "loops",
             What::Recursion { .. } => self.written == "recursion",
             What::Keyword(word) => self.parts == std::slice::from_ref(word),
-            What::Import(module) => self.within(module).is_some(),
+            What::Import(module) => self.is_any_import() || self.within(module).is_some(),
             What::Method(method) => match &self.parts[..] {
                 [name] => name == method,
                 [.., owner, name] => name == method && among(rules.library_types, owner),

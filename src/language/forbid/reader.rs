@@ -54,6 +54,8 @@ pub struct Reader<'a> {
     pub at: Frame,
     /// The current node's line.
     pub line: usize,
+    /// The byte at which it starts.
+    pub byte: usize,
     /// The frames of the current node's ancestors.
     pub above: Vec<Frame>,
     /// Labels and Python's `global` names, by the scope of their function; macros, by the file's.
@@ -94,6 +96,7 @@ pub fn read(
         as_library,
         at: Frame { scope, function_scope: scope, def, ..Frame::default() },
         line: 1,
+        byte: 0,
         above: Vec::new(),
         declared: HashSet::new(),
         called: HashMap::new(),
@@ -116,7 +119,7 @@ impl<'a> Reader<'a> {
             self.above.truncate(visit.depth);
             let parent = self.above.last().copied().unwrap_or(self.at);
             self.at = Frame { statements: false, below_statement: parent.below_statement + 1, ..parent };
-            (self.descend, self.line) = (true, line(visit.node));
+            (self.descend, self.line, self.byte) = (true, line(visit.node), visit.node.start_byte());
             if parent.statements && visit.node.is_named() {
                 self.begin_statement();
             }

@@ -112,7 +112,8 @@ impl Analysis {
             let whole = self.imports_whole(import);
             let unclaimed =
                 of_file && active.contains(&file(import)) && (whole || !using.contains(&file(import)));
-            (whole || exceptions.is_empty()) && (reached[import.def] || unclaimed)
+            let excepted = name.is_any_import() && allow.iter().any(|allowed| is(allowed, import));
+            !excepted && (whole || exceptions.is_empty()) && (reached[import.def] || unclaimed)
         });
         uses.retain(|finding| reached[finding.def] && !exceptions.iter().any(|allowed| is(allowed, finding)));
         imports.chain(uses).collect()
@@ -137,6 +138,9 @@ impl Analysis {
             }
             What::Recursion { sure: false } => {
                 format!("may lead back to {function}, and this test forbids `recursion`")
+            }
+            What::Import(_) if Listed::new(name, self.program.grammar).is_any_import() => {
+                format!("imports a module, and this test forbids `{name}`")
             }
             What::Import(_) => format!("imports `{name}`, which this test forbids"),
             _ => format!("uses `{name}`, which this test forbids"),
