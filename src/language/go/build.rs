@@ -14,6 +14,7 @@ use crate::files::{File, Tree};
 use crate::language::Stop;
 use crate::language::compiled::{Project, STUB, Source, Workshop, is_rejection, kit, refuse_mention};
 use crate::record::Reason;
+use crate::sandbox::Area;
 
 /// The most packages that a submission may have.
 const MAX_PACKAGES: usize = 200;
@@ -123,7 +124,7 @@ impl<'b> Build<'b, '_, '_> {
         for source in files {
             imports(source).into_iter().try_for_each(|import| self.provide(source.dir(), import))?;
         }
-        let mut arguments: Vec<_> = ["-p", name, "-complete", "-dwarf=false", "-pack"].map(String::from).into();
+        let mut arguments: Vec<_> = ["-p", name, "-complete", "-dwarf=false", "-pack", "-trimpath", &Area::Work.dir()].map(String::from).into();
         // The version in `go.mod` decides, among other things, whether a loop's variable is shared.
         let wanted = files.first().and_then(|source| source::module_setting(self.project, source.dir(), "go"));
         let older = wanted.map(|(version, _)| minor(&version)).filter(|it| (1..minor(&self.library.version)).contains(it));
@@ -136,6 +137,10 @@ impl<'b> Build<'b, '_, '_> {
     /// Builds `import` if it is one of the submission's own packages. If not, or if it is part of
     /// a cycle, the compiler reports it at the line that imports it.
     fn provide(&mut self, from: &Path, import: &str) -> Result<(), Stop> {
+        if import.contains('\\') {
+            // Escapes could spell the driver's path.
+            return Err(Stop::new(Reason::CompileError, format!("the import path {import} has a backslash")));
+        }
         let is_own = !self.library.has(import) && !import.contains(['=', '\n']);
         let Some(dir) = source::locate(self.project, from, import).filter(|_| is_own) else { return Ok(()) };
         let files = self.files_in(&dir);

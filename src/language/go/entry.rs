@@ -3,7 +3,6 @@
 use super::library::DRIVER;
 use super::source::{self, declared, definition, imports, rename_main};
 use crate::language::compiled::{Edits, Project, Source};
-use crate::language::{Stop, token};
 
 /// Predeclared names that a student could redefine so that a staff main's checks never fail.
 const TRUSTED: [&str; 11] =
@@ -19,7 +18,7 @@ pub struct Entry<'p> {
     pub stub: Option<String>,
     /// Whether a file may leave out its imports of common packages.
     pub implies_imports: bool,
-    /// Ends the names that only the staff's file may use.
+    /// Ends the name of the exit that only the staff's file may use.
     secret: String,
 }
 
@@ -37,16 +36,17 @@ impl<'p> Entry<'p> {
     }
 
     /// The `main` of a staff file.
-    pub fn staff(project: &'p Project, main: &'p Source) -> Result<Self, Stop> {
-        let secret = token()?;
+    pub fn staff(project: &'p Project, main: &'p Source) -> Self {
+        // No file can hold its own hash, and unlike a random word it keeps reports repeatable.
+        let secret = project.tree.digest().to_hex()[..32].to_owned();
         let stub = format!(
             "package main\nimport runtestsDriver {DRIVER:?}\n\
              func exit{secret}(func(int)) func(int) {{ return runtestsDriver.Exit }}\n\
-             func main() {{ main{secret}(); runtestsDriver.Exit(0) }}\n"
+             func main() {{ main_staff(); runtestsDriver.Exit(0) }}\n"
         );
         let is_code = |(_, source): &(usize, &Source)| !source.stem().ends_with("_test");
         let anchor = &project.files[project.listed().find(is_code).map_or(0, |(file, _)| file)];
-        Ok(Self { anchor, staff: Some(main), stub: Some(stub), implies_imports: false, secret })
+        Self { anchor, staff: Some(main), stub: Some(stub), implies_imports: false, secret }
     }
 
     /// Whether the staff main imports the student's package, rather than joining it.
@@ -62,7 +62,7 @@ impl<'p> Entry<'p> {
         match self.staff {
             Some(staff) if staff.path == source.path => {
                 let exits = source.redirect_calls(&["os.Exit"], &format!("exit{secret}(os.Exit)"));
-                [exits, rename_main(source, &format!("main{secret}"))].concat()
+                [exits, rename_main(source, "main_staff")].concat()
             }
             Some(staff) => [rename_main(source, "_   "), rename_clashes(source, files, staff)].concat(),
             // A blank function is still checked, and still uses the file's imports.

@@ -142,7 +142,7 @@ impl Compiler for Go {
         let project = shop.project.clone();
         let entry = match goal {
             Goal::Program => Entry::program(&project),
-            Goal::StaffMain(main) => Entry::staff(&project, main)?,
+            Goal::StaffMain(main) => Entry::staff(&project, main),
             Goal::Functions(file, targets) => Entry::functions(&project.files[*file], self.stub(targets)),
         };
         build::program(shop, &project, &entry)

@@ -44,7 +44,11 @@ fn without_main(source: &Source) -> String {
 pub fn program(shop: &mut Workshop, project: &Project) -> Result<File, Stop> {
     let with_main = project.listed().filter(|(_, source)| item(source, "function_item", "main").is_some());
     let root = with_main.min_by_key(|(_, source)| source.stem() != "main").map_or(0, |(file, _)| file);
-    let job = shop.job(command(shop, project, &project.files[root]), Tree::default(), Tree::default());
+    unchanged(shop, project, &project.files[root])
+}
+
+fn unchanged(shop: &mut Workshop, project: &Project, root: &Source) -> Result<File, Stop> {
+    let job = shop.job(command(shop, project, root), Tree::default(), Tree::default());
     shop.make(job, "program")
 }
 
@@ -60,7 +64,12 @@ pub fn within(shop: &mut Workshop, project: &Project, source: &Source, addition:
         addition = forward_to(&as_module(source).0);
         source = parent;
     }
-    with_driver(shop, project, source, changed)
+    with_driver(shop, project, source, changed).map_err(|stop| {
+        // That error points at the end of the file, where our code is.
+        let is_unclosed = |stop: &Stop| stop.0.message.contains("unclosed delimiter");
+        let own = is_unclosed(&stop).then(|| unchanged(shop, project, source).err()).flatten();
+        own.filter(is_unclosed).unwrap_or(stop)
+    })
 }
 
 fn forward_to(module: &str) -> String {

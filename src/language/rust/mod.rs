@@ -181,9 +181,7 @@ impl Compiler for Rust {
             Goal::Program => build::program(shop, &project),
             Goal::StaffMain(main) => build::staff_main(shop, &project, main),
             Goal::Functions(file, targets) => {
-                // Included, so that a bracket left open in the student's file quotes none of it.
-                let stub = Tree::from_iter([(project.files[*file].path.with_file_name("runtests_stub.rs"), File::new(self.stub(targets)))]);
-                build::within(shop, &project, &project.files[*file], "::std::include!(\"runtests_stub.rs\");\n", stub)
+                build::within(shop, &project, &project.files[*file], &self.stub(targets), Tree::default())
             }
         }
     }

@@ -1,7 +1,11 @@
 //! Function cases: what all languages share, and one table of fixtures over every language.
 
 mod fixtures;
+mod go;
+mod haskell;
 mod round_trip;
+mod rust;
+mod sheet;
 mod suites;
 mod values;
 

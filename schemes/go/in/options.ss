@@ -1,0 +1,2 @@
+(language go)
+(timeout 5)

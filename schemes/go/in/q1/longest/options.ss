@@ -1,0 +1,3 @@
+(desc "the longest word and its index")
+(function Longest)
+(signature ((list string)) (tuple string int))

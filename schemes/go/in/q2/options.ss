@@ -1,0 +1,3 @@
+; A program test: each NAME.in is the input, and NAME.out is what must be printed.
+(loadcode "main.go")
+(desc "prints the encoding of each line")

@@ -1,0 +1,2 @@
+(language haskell)
+(timeout 5)

@@ -1,0 +1,2 @@
+(case (("a" "three" "seven")) "three" (desc "a tie"))
+(case (()) null (desc "no words"))

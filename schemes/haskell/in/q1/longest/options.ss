@@ -1,0 +1,3 @@
+(desc "the longest word")
+(function longest)
+(signature ((list string)) (option string))

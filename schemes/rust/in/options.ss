@@ -1,0 +1,2 @@
+(language rust)
+(timeout 5)
