@@ -40,7 +40,7 @@ impl From<io::Error> for Stop {
 }
 
 /// Whether a path is, or lies in, something that a student's tools left behind.
-pub fn is_left_out(path: &Path) -> bool {
+fn is_left_out(path: &Path) -> bool {
     path.components().any(|part| {
         let Component::Normal(name) = part else { return false };
         is_litter(&name.to_string_lossy()) || name == "venv"

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use crate::files::{Tree, naming};
 use crate::record::{CaseResult, Reason};
 pub use archive::{Archive, is_zip};
-pub use collect::{Collector, Stop, is_left_out};
+pub use collect::{Collector, Stop};
 pub use names::{fold, is_paperwork};
 
 /// One student's files.

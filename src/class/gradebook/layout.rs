@@ -86,6 +86,7 @@ pub fn is_header(system: Gradebook, lines: &[Line]) -> bool {
         }
         Gradebook::Moodle => {
             headings > 1
+                && header.cells.iter().all(|cell| table::number(cell).is_none())
                 && (has(&["identifier"])
                     || (headings > 2 && next.is_some_and(|line| participant(line.get(0)).is_some())))
         }

@@ -1,7 +1,7 @@
 //! A folder or a zip of submissions, listed and read in the same way.
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, BufReader};
 use std::ops::Bound;
@@ -10,7 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::class::Error;
 use crate::files::naming;
-use crate::submission::{Archive, Collector, Stop, is_left_out};
+use crate::submission::{Archive, Collector, Stop};
 
 const MAX_ENTRIES: usize = 500_000;
 const MAX_METADATA_MEGABYTES: u64 = 256;
@@ -58,7 +58,7 @@ impl Source {
             let (path, is_dir) = zip.entry(index).map_err(stopped)?;
             if path.starts_with("..") || (zip.is_absolute(index) && !all_absolute) {
                 strays.extend((!is_dir).then(|| path.display().to_string()));
-            } else if !is_left_out(&path) {
+            } else if !path.iter().any(is_bookkeeping) {
                 entries.insert(path, (index, is_dir));
             }
         }
@@ -73,7 +73,7 @@ impl Source {
                 let at = root.join(folder);
                 for entry in at.read_dir().map_err(|error| naming(&at, error))? {
                     let entry = entry?;
-                    if !is_left_out(entry.file_name().as_ref()) && !excluded.contains(&entry.path()) {
+                    if !is_bookkeeping(&entry.file_name()) && !excluded.contains(&entry.path()) {
                         names.insert(entry.file_name(), entry.path().is_dir());
                     }
                 }
@@ -142,6 +142,16 @@ impl Source {
             Self::Zip { strays, .. } => strays,
         }
     }
+}
+
+/// Whether a tool made an entry. Less is passed over than within a submission, since `anna.bak` may
+/// be a student.
+fn is_bookkeeping(name: &OsStr) -> bool {
+    name.as_encoded_bytes().starts_with(b".")
+        || name == "__MACOSX"
+        || name == "__pycache__"
+        || name == "Thumbs.db"
+        || name == "desktop.ini"
 }
 
 /// The entries at or below `path`, each with its path from there.

@@ -45,6 +45,12 @@ fn canvas() {
 }
 
 #[test]
+fn a_student_whose_name_looks_like_a_backup_is_marked() {
+    let files = [("anna.bak/a.sh", RIGHT), ("bo/a.sh", HALF), ("__MACOSX/bo/._a.sh", ""), (".git/HEAD", "")];
+    marked_every_way(&files, "anna.bak=2, bo=1");
+}
+
+#[test]
 fn moodle() {
     let files = [
         ("Jo Doe_101_assignsubmission_file_/a.sh", RIGHT.into()),

@@ -93,6 +93,9 @@ fn plain_folders_go_by_user_name() {
         markus.replace("<1>", "").replace("<2>", "0"),
         &markus.replace("<1>", "1.5").replace("<2>", "1"),
     );
+    // A user name that ends in a number is not Moodle's `Participant 1`.
+    let european = ";a1;a2\nOut Of;1,5;10,0\nxy1;;2,5\njd;<1>;\n";
+    fills(&course, &[], european.replace("<1>", ""), &european.replace("<1>", "1,5"));
     let added = "Username,a1 Points Grade,End-of-Line Indicator\n#jd,1.5,#\n'=x,,#\n";
     fills(&course, &[], "Username,End-of-Line Indicator\n#jd,#\n=x,#\n", added);
     assert_eq!(course.report(&["--format=markus"]).stdout, ",a1\nOut Of,1.5\nAR,1\njd,1.5\n");
