@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::machine::Machine;
 use super::{digest, hex};
 use crate::files::{self, Tree};
-use crate::options::Kind;
+use crate::options::{Kind, State};
 use crate::sexp;
 use crate::suite::{Plan, Test};
 
@@ -102,6 +102,8 @@ impl<'a> Printer<'a> {
 
         let required = test.language.as_ref().map(|language| language.required_files()).unwrap_or_default();
 
+        let required = [required, unit_neighbours(state)].concat();
+
         let mut paths: Vec<&PathBuf> = state.files.values().map(|file| &file.path).collect();
         paths.extend(test.cases.iter().flat_map(|case| [&case.input, &case.output]).flatten());
         paths.extend(test.cases.iter().flat_map(|case| &case.helpers));
@@ -160,6 +162,19 @@ impl<'a> Printer<'a> {
         let read = || staff_tree(path).map(|tree| Content::of(&tree)).unwrap_or_default();
         self.contents.entry(path.to_owned()).or_insert_with(read).clone()
     }
+}
+
+/// What Python unit tests may use without naming it: the modules beside them, wherever they are
+/// kept, and the solution, with which they may have to be listed.
+fn unit_neighbours(state: &State) -> Vec<PathBuf> {
+    let is_python = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "py");
+    let tests = state.settings.unit.iter().filter(|path| is_python(path));
+    let dirs: BTreeSet<_> = tests.filter_map(|path| path.parent()).collect();
+    let entries = dirs.iter().flat_map(|dir| dir.read_dir().into_iter().flatten().flatten());
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(is_python).collect();
+    paths.sort();
+    paths.extend((!dirs.is_empty()).then(|| state.assignment.root.join("solution")));
+    paths
 }
 
 fn staff_tree(path: &Path) -> io::Result<Tree> {

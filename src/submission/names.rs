@@ -31,8 +31,13 @@ pub fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
 
 /// Whether the file at `path` is called `wanted`, given folded, or was before it was numbered.
 pub fn could_be(path: &Path, wanted: &str) -> bool {
-    let name = fold(&file_name(path));
-    std::iter::successors(Some(name), |name| unnumbered(name)).any(|name| name == wanted)
+    // Racket's older extension is still in suites, while DrRacket saves the newer one.
+    let racket_stem = |name| str::strip_suffix(name, ".ss").or(name.strip_suffix(".rkt"));
+    let names: Vec<_> =
+        std::iter::successors(Some(fold(&file_name(path))), |name| unnumbered(name)).collect();
+    names
+        .iter()
+        .any(|name| name == wanted || racket_stem(name).is_some_and(|stem| Some(stem) == racket_stem(wanted)))
 }
 
 /// The folder from which `path` lies in `folders`, whatever their letter case.

@@ -66,6 +66,8 @@ fn loadcode_finds_what_was_meant() {
     for (files, loadcode, provided, loaded) in [
         ("A.PY", "a.py", "", "a.py=A.PY"),
         ("a-2.py, notes.txt", "a.py", "", "a.py=a-2.py"),
+        ("a-1.rkt", "a.ss", "", "a.ss=a-1.rkt"),
+        ("a.rkt, a.ss", "a.rkt", "", "a.rkt=a.rkt"),
         ("a (1).py", "./a.py", "", "a.py=a (1).py"),
         ("a-1.test.js", "a.test.js", "", "a.test.js=a-1.test.js"),
         ("a.py, a-1.py, old/a.py", "a.py", "", "a.py=a.py"),

@@ -190,6 +190,41 @@ fn cases_scripts_modules_and_answers_are_followed() {
 }
 
 #[test]
+fn unit_files_and_their_helpers_are_followed_outside_the_hierarchy() {
+    if !have("python3") {
+        return;
+    }
+    let test = |check: &str| {
+        format!(
+            "import unittest, a, key\nclass T(unittest.TestCase):\n    def test(self): self.{check}(a.N, key.N)"
+        )
+    };
+    let start = [
+        ("handins/ana/a.py", "N = 1"),
+        ("a1/in/t/options.ss", "(language python) (loadcode a.py) (unit ../../tests/test_a.py)"),
+        ("a1/tests/test_a.py", &test("assertEqual")),
+        ("a1/tests/key.py", "N = 1"),
+    ];
+    follows(&start, &[("a1/tests/key.py", "N = 2", "0"), ("a1/tests/test_a.py", &test("assertLess"), "1")]);
+}
+
+#[test]
+fn a_staff_main_and_a_provided_header_are_followed() {
+    if !have("gcc") {
+        return;
+    }
+    let main =
+        |sign: &str| format!("#include \"key.h\"\nint f(void);\nint main(void) {{ return f() {sign} N; }}");
+    let start = [
+        ("handins/ana/a.c", "int f(void) { return 1; }"),
+        ("a1/in/options.ss", "(language c) (loadcode a.c)"),
+        ("a1/in/t/test.c", &main("!=")),
+        ("a1/provided/key.h", "#define N 1"),
+    ];
+    follows(&start, &[("a1/provided/key.h", "#define N 2", "0"), ("a1/in/t/test.c", &main("=="), "1")]);
+}
+
+#[test]
 fn all_that_a_custom_language_reads_is_followed() {
     if !have("racket") {
         return;
