@@ -50,13 +50,27 @@ impl Slot {
 
     /// Reads the type of `node`, and also gives the first function declarator inside it.
     fn read<'t>(source: &Source, node: Node<'t>) -> (Self, Option<Node<'t>>) {
+        Self::read_one(source, node, node.child_by_field_name("declarator"))
+    }
+
+    /// A parameter of an old-style definition, whose type comes after the parentheses if at all.
+    fn old_style(source: &Source, definition: Node, name: &str) -> Self {
+        let declarations = syntax::children(definition).into_iter().filter(|node| node.kind() == "declaration");
+        let mut slots = declarations.flat_map(|node| {
+            let declarators: Vec<_> = node.children_by_field_name("declarator", &mut node.walk()).collect();
+            declarators.into_iter().map(move |one| Self::read_one(source, node, Some(one)).0)
+        });
+        slots.find(|slot| slot.name == name).unwrap_or_else(|| Self::of("int", name))
+    }
+
+    fn read_one<'t>(source: &Source, node: Node<'t>, mut next: Option<Node<'t>>) -> (Self, Option<Node<'t>>) {
         let mut slot = Self {
             base: source.field(node, "type").into(),
             is_const: has_word(source, node, "const"),
             has_default: node.child_by_field_name("default_value").is_some(),
             ..Self::default()
         };
-        let (mut next, mut is_array) = (node.child_by_field_name("declarator"), false);
+        let mut is_array = false;
         while let Some(declarator) = next {
             let kind = declarator.kind().trim_start_matches("abstract_");
             slot.is_unfillable |= is_array && kind.ends_with("declarator");
@@ -121,6 +135,9 @@ impl Header {
 
         let listed = syntax::children(function.child_by_field_name("parameters")?);
         let typed = |parameter: &Node| {
+            if parameter.kind() == "identifier" {
+                return Some(Slot::old_style(source, node, source.of(*parameter)));
+            }
             let slot = Slot::read(source, *parameter).0;
             (parameter.kind().ends_with("parameter_declaration") && slot.base != "auto").then_some(slot)
         };

@@ -1,0 +1,3 @@
+(language c)
+(flags -Wall)
+(timeout 5)

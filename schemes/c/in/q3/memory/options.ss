@@ -1,0 +1,3 @@
+(desc "no leaks or bad accesses")
+(hint "pop must free the node that it removes")
+(memcheck asan)

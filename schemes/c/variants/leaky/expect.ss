@@ -1,0 +1,3 @@
+; Never frees a node.
+(total 6)
+(fails q3/memory)

@@ -1,0 +1,3 @@
+(language cpp)
+(flags -Wall)
+(timeout 5)

@@ -1,0 +1,3 @@
+(desc "counting words")
+(function count_words)
+(signature (string) (map string int))

@@ -1,0 +1,1 @@
+(desc "last in, first out")

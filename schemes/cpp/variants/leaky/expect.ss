@@ -1,0 +1,3 @@
+; Has no destructor.
+(total 6)
+(fails q3/memory)
