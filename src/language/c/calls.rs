@@ -120,8 +120,23 @@ fn object(
     let is_bare = !source.mentions("include");
     let errors = |stop: &Stop| if is_bare { 0 } else { stop.0.message.matches("error: ").count() };
     let clearest = failures.into_iter().rev().min_by_key(errors).expect("there is always an attempt");
-    let is_ours = |line: &str| line.contains(&format!("from {STUB}")) || line.ends_with("required from here");
-    Err(reworded(clearest, |line| (!is_ours(line)).then(|| line.into())))
+    Err(reworded(clearest, |line| without_wrapper(dialect, source, line)))
+}
+
+fn wrapper(dialect: Dialect) -> String {
+    format!("{STUB}.{}", dialect.pick("c", "cpp"))
+}
+
+/// A line of errors as if the student's file had been compiled by itself. An unclosed brace is found
+/// only at the end of the file that includes it.
+fn without_wrapper(dialect: Dialect, source: &Source, line: &str) -> Option<String> {
+    if line.contains(&format!("from {STUB}")) || (line.starts_with(STUB) && line.ends_with("from here")) {
+        return None;
+    }
+    let Some(rest) = line.strip_prefix(&wrapper(dialect)) else { return Some(line.into()) };
+    let words = rest.trim_start_matches(|letter: char| letter == ':' || letter.is_ascii_digit());
+    let number = if words.len() + 1 < rest.len() { format!(":{}", source.text.lines().count()) } else { String::new() };
+    Some(format!("{}{number}:{words}", source.path.display()))
 }
 
 /// A file that includes the student's and then the stubs, which so can call what is static.
@@ -133,7 +148,7 @@ fn unit(
     help: Help,
 ) -> Unit {
     let project = shop.project.clone();
-    let mut unit = Unit { path: format!("{STUB}.{}", dialect.pick("c", "cpp")), ..Unit::default() };
+    let mut unit = Unit { path: wrapper(dialect), ..Unit::default() };
     let mut text = String::new();
     let mut include = |name: &str, content: &str| {
         unit.kit.insert(name, File::new(content));
