@@ -96,8 +96,11 @@ impl Program {
 
     fn index(grammar: Grammar, own: &Files) -> Self {
         let (mut modules, mut stems) = (HashMap::new(), HashMap::new());
+        let includes_anything = matches!(grammar, Grammar::C | Grammar::Cpp);
+        let is_module =
+            |path: &Path| is_source(grammar, path) || (includes_anything && path.extension().is_some());
         // Go builds the files that it is given, and imports only whole packages.
-        for path in own.keys().filter(|path| grammar != Grammar::Go && is_source(grammar, path)) {
+        for path in own.keys().filter(|path| grammar != Grammar::Go && is_module(path)) {
             let bare = path.with_extension("");
             let stands_for_folder = ["__init__", "index", "mod"].iter().any(|name| bare.ends_with(name));
             let folder = path.parent().filter(|_| stands_for_folder).map(Path::to_owned);

@@ -21,7 +21,8 @@ const MAX_PACKAGES: usize = 200;
 
 /// How the compiler says that a name has no definition.
 static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)^(.+?):[\d:]+ .*(?:undefined: |field or method |missing method )(\w+)").expect("it is valid")
+    Regex::new(r"(?m)^(.+?):[\d:]+ .*(?:undefined: |field or method |missing method )(\w+)")
+        .expect("it is valid")
 });
 
 struct Build<'b, 'r, 'a> {
@@ -41,7 +42,8 @@ pub fn program(shop: &mut Workshop, project: &Project, entry: &Entry) -> Result<
     let library = Library::covering(shop, sources.flat_map(imports))?;
     flags.tags.push(library.architecture.clone());
     flags.tags.extend((1..=minor(&library.version)).map(|minor| format!("go1.{minor}")));
-    let mut build = Build { shop, project, library, flags, started: BTreeMap::new(), archives: Tree::default() };
+    let mut build =
+        Build { shop, project, library, flags, started: BTreeMap::new(), archives: Tree::default() };
     let main = build.main_package(entry)?;
     build.archives.insert("main.a", main);
     let arguments = [&["-s".into(), "-w".into()], &build.flags.link[..], &[kit("main.a")]].concat();
@@ -50,7 +52,11 @@ pub fn program(shop: &mut Workshop, project: &Project, entry: &Entry) -> Result<
 
 /// The 19 of `go1.19.8` or `1.19`.
 fn minor(version: &str) -> u32 {
-    version.split(|letter: char| !letter.is_ascii_digit()).filter_map(|part| part.parse().ok()).nth(1).unwrap_or(0)
+    version
+        .split(|letter: char| !letter.is_ascii_digit())
+        .filter_map(|part| part.parse().ok())
+        .nth(1)
+        .unwrap_or(0)
 }
 
 impl<'b> Build<'b, '_, '_> {
@@ -63,7 +69,9 @@ impl<'b> Build<'b, '_, '_> {
     fn main_package(&mut self, entry: &Entry<'b>) -> Result<File, Stop> {
         let package = |source: &'b Source| source::package(source).map_or("main", |name| source.of(name));
         let mut siblings = self.files_in(entry.anchor.dir());
-        siblings.retain(|other| other.path != entry.anchor.path && entry.staff.is_none_or(|staff| staff.path != other.path));
+        siblings.retain(|other| {
+            other.path != entry.anchor.path && entry.staff.is_none_or(|staff| staff.path != other.path)
+        });
         let (mut files, mut spare): (Vec<_>, Vec<_>) =
             siblings.into_iter().partition(|other| other.listed && package(other) == package(entry.anchor));
         files.push(entry.anchor);
@@ -79,9 +87,12 @@ impl<'b> Build<'b, '_, '_> {
             };
             let mut has_grown = false;
             for (_, [path, name]) in UNDEFINED.captures_iter(&stop.0.message).map(|found| found.extract()) {
-                let defines = |source: &Source| source::declared(source).iter().any(|(found, _)| *found == name);
-                let is_bare = |source: &Source| source::package(source).is_none() || imports(source).is_empty();
-                let user = files.iter().copied().find(|source| source.path.ends_with(path.trim_start_matches("./")));
+                let defines =
+                    |source: &Source| source::declared(source).iter().any(|(found, _)| *found == name);
+                let is_bare =
+                    |source: &Source| source::package(source).is_none() || imports(source).is_empty();
+                let user =
+                    files.iter().copied().find(|source| source.path.ends_with(path.trim_start_matches("./")));
                 if files.iter().any(|source| defines(source)) && self.library.known_as(name).is_none() {
                     continue;
                 } else if let Some(at) = spare.iter().position(|source| defines(source)) {
@@ -119,15 +130,27 @@ impl<'b> Build<'b, '_, '_> {
         self.compile("main", &all, stub, changed)
     }
 
-    fn compile(&mut self, name: &str, files: &[&Source], stub: Option<String>, changed: Tree) -> Result<File, Stop> {
+    fn compile(
+        &mut self,
+        name: &str,
+        files: &[&Source],
+        stub: Option<String>,
+        changed: Tree,
+    ) -> Result<File, Stop> {
         refuse_mention(files.iter().copied(), DRIVER)?;
         for source in files {
             imports(source).into_iter().try_for_each(|import| self.provide(source.dir(), import))?;
         }
-        let mut arguments: Vec<_> = ["-p", name, "-complete", "-dwarf=false", "-pack", "-trimpath", &Area::Work.dir()].map(String::from).into();
+        let mut arguments: Vec<_> =
+            ["-p", name, "-complete", "-dwarf=false", "-pack", "-trimpath", &Area::Work.dir()]
+                .map(String::from)
+                .into();
         // The version in `go.mod` decides, among other things, whether a loop's variable is shared.
-        let wanted = files.first().and_then(|source| source::module_setting(self.project, source.dir(), "go"));
-        let older = wanted.map(|(version, _)| minor(&version)).filter(|it| (1..minor(&self.library.version)).contains(it));
+        let wanted =
+            files.first().and_then(|source| source::module_setting(self.project, source.dir(), "go"));
+        let older = wanted
+            .map(|(version, _)| minor(&version))
+            .filter(|it| (1..minor(&self.library.version)).contains(it));
         arguments.extend(older.map(|minor| format!("-lang=go1.{minor}")));
         arguments.extend(self.flags.compile.iter().cloned());
         arguments.extend(files.iter().map(|source| source.argument()).chain(stub));
@@ -150,7 +173,10 @@ impl<'b> Build<'b, '_, '_> {
         let archive = format!("{}.a", self.started.len());
         self.started.insert(dir, import.into());
         if self.started.len() > MAX_PACKAGES {
-            return Err(Stop::new(Reason::CompileError, format!("the code has over {MAX_PACKAGES} packages")));
+            return Err(Stop::new(
+                Reason::CompileError,
+                format!("the code has over {MAX_PACKAGES} packages"),
+            ));
         }
         let built = self.compile(import, &files, None, Tree::default());
         let built = built.inspect_err(|_| self.started.retain(|_, known| known != import))?;
@@ -162,7 +188,8 @@ impl<'b> Build<'b, '_, '_> {
     fn run(&mut self, tool: &str, arguments: Vec<String>, changed: Tree) -> Result<File, Stop> {
         let mut given = self.archives.clone();
         given.insert("importcfg", File::new(&self.library.config));
-        let command = [self.library.tool(tool), "-importcfg".into(), kit("importcfg"), "-o".into(), kit("built")];
+        let command =
+            [self.library.tool(tool), "-importcfg".into(), kit("importcfg"), "-o".into(), kit("built")];
         let mut job = self.shop.job(command.into_iter().chain(arguments).collect(), changed, given);
         self.library.entry.attach(&mut job);
         // Most builds end before a collection could pay for itself.

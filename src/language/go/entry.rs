@@ -80,7 +80,8 @@ fn rename_clashes(source: &Source, files: &[&Source], staff: &Source) -> Edits {
     }
     let packages = imports(staff).into_iter().filter_map(|import| import.rsplit('/').next());
     let taken: Vec<_> = names(staff).chain(packages).chain(TRUSTED).collect();
-    let mut clashes: Vec<_> = files.iter().flat_map(|file| names(file)).filter(|name| taken.contains(name)).collect();
+    let mut clashes: Vec<_> =
+        files.iter().flat_map(|file| names(file)).filter(|name| taken.contains(name)).collect();
     clashes.sort_unstable();
     let uses = source.nodes().map(|at| at.node).filter(|node| {
         matches!(node.kind(), "identifier" | "type_identifier" | "true" | "false" | "nil")

@@ -28,7 +28,8 @@ impl Flags {
         let mut flags = Self { tags: ["linux", "unix", "gc"].map(String::from).into(), ..Self::default() };
         let mut words = words.iter().map(String::as_str);
         while let Some(word) = words.next() {
-            let (name, value) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
+            let (name, value) =
+                word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value)));
             let (list, separators): (_, &[char]) = match name.trim_start_matches('-') {
                 "gcflags" => (&mut flags.compile, &[' ']),
                 "ldflags" => (&mut flags.link, &[' ']),

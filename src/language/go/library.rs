@@ -73,7 +73,8 @@ impl Library {
 
     /// The common package that goes by `name` once imported.
     pub fn known_as(&self, name: &str) -> Option<&'static str> {
-        let packages = COMMON.split(' ').chain(RECENT.split(' ').map(|pattern| pattern.trim_end_matches('.')));
+        let packages =
+            COMMON.split(' ').chain(RECENT.split(' ').map(|pattern| pattern.trim_end_matches('.')));
         packages.filter(|import| self.has(import)).find(|import| Path::new(import).ends_with(name))
     }
 

@@ -9,7 +9,9 @@ mod source;
 use entry::Entry;
 use library::DRIVER;
 
-use super::compiled::{Compiled, Compiler, Definition, Description, Goal, Project, Shape, Table, Target, Workshop};
+use super::compiled::{
+    Compiled, Compiler, Definition, Description, Goal, Project, Shape, Table, Target, Workshop,
+};
 use super::function::{Abilities, Call, InPlace, Signature};
 use super::syntax::Grammar;
 use super::{Registry, Stop, Tool};
@@ -149,7 +151,8 @@ impl Compiler for Go {
     }
 
     fn type_name(&self, ty: &Type) -> Result<String, String> {
-        let is_no_key = |part: &Type| matches!(part, Type::List(_) | Type::Map(..) | Type::Option(_) | Type::BigInt);
+        let is_no_key =
+            |part: &Type| matches!(part, Type::List(_) | Type::Map(..) | Type::Option(_) | Type::BigInt);
         if ty.contains(&|part| matches!(part, Type::Map(key, _) if key.contains(&is_no_key))) {
             return Err("a map's key cannot hold a list, a map, an option or a bigint".into());
         }
@@ -168,11 +171,13 @@ impl Compiler for Go {
                 u32::try_from(code).ok().and_then(char::from_u32).map_or(Value::Int(code), Value::Char)
             }
             // The usual way to return an option is as a value and whether there is one.
-            (Value::Tuple(items), Type::Option(inner)) if !matches!(**inner, Type::Tuple(_)) => match &items[..] {
-                [value, Value::Bool(true)] => value.clone(),
-                [_, Value::Bool(false)] => Value::Null,
-                _ => Value::Tuple(items),
-            },
+            (Value::Tuple(items), Type::Option(inner)) if !matches!(**inner, Type::Tuple(_)) => {
+                match &items[..] {
+                    [value, Value::Bool(true)] => value.clone(),
+                    [_, Value::Bool(false)] => Value::Null,
+                    _ => Value::Tuple(items),
+                }
+            }
             (value, _) => value,
         }
     }
@@ -180,7 +185,8 @@ impl Compiler for Go {
     fn prepare(&self, job: &mut Job) {
         // Left alone, the collector lets garbage grow as large as the live heap.
         let collect_from = job.limits.memory / 10 * 8;
-        let fixed = [("GOMAXPROCS", "1"), ("GODEBUG", "randautoseed=0"), ("GOMEMLIMIT", &collect_from.to_string())];
+        let fixed =
+            [("GOMAXPROCS", "1"), ("GODEBUG", "randautoseed=0"), ("GOMEMLIMIT", &collect_from.to_string())];
         job.env.splice(0..0, fixed.map(|(name, value)| (name.into(), value.into())));
     }
 

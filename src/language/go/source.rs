@@ -25,8 +25,9 @@ pub fn declared(source: &Source) -> Vec<(&str, Node<'_>)> {
             "var_declaration" | "var_spec_list" | "const_declaration" | "type_declaration" => {
                 pending.extend(syntax::children(node))
             }
-            _ => found
-                .extend(node.children_by_field_name("name", &mut node.walk()).map(|name| (source.of(name), node))),
+            _ => found.extend(
+                node.children_by_field_name("name", &mut node.walk()).map(|name| (source.of(name), node)),
+            ),
         }
     }
     found

@@ -38,7 +38,8 @@ pub fn stub_opening(student: &str) -> String {
 /// The student's own program.
 pub fn program(shop: &mut Workshop, project: &Project) -> Result<File, Stop> {
     let with_main = project.listed().filter(|(_, source)| declaration(source, "main", &["bind"]).is_some());
-    let root = &project.files[with_main.min_by_key(|(_, source)| module(source) != "Main").map_or(0, |it| it.0)];
+    let root =
+        &project.files[with_main.min_by_key(|(_, source)| module(source) != "Main").map_or(0, |it| it.0)];
     let arguments = vec!["-main-is".into(), module(root).into(), root.argument()];
     let job = shop.job(command(shop, project, arguments), Tree::default(), Tree::default());
     shop.make(job, "program")
@@ -53,8 +54,10 @@ pub fn staff_main(shop: &mut Workshop, project: &Project, main: &Source) -> Resu
         let by_stem = || imported.iter().find(|name| name.eq_ignore_ascii_case(&source.stem()));
         imported.iter().find(|name| **name == module(source)).or_else(by_stem).copied()
     };
-    let mut modules: Vec<_> =
-        project.listed().filter_map(|(_, source)| Some(edit::student(source, imported_as(source)?, &[]))).collect();
+    let mut modules: Vec<_> = project
+        .listed()
+        .filter_map(|(_, source)| Some(edit::student(source, imported_as(source)?, &[])))
+        .collect();
     let is_implied = modules.is_empty();
     if is_implied {
         let mut seen = BTreeSet::new();
@@ -70,7 +73,8 @@ pub fn staff_main(shop: &mut Workshop, project: &Project, main: &Source) -> Resu
 /// GHC prefers a file in the submission to a library's module of the same name.
 fn refuse_replacements(shop: &Workshop, project: &Project, main: &Source) -> Result<(), Stop> {
     let provided = &shop.run.state.assignment.provided;
-    let is_named = |source: &Source| shop.run.settings().loadcode.iter().any(|name| source.path.ends_with(name));
+    let is_named =
+        |source: &Source| shop.run.settings().loadcode.iter().any(|name| source.path.ends_with(name));
     let is_relied_on = |name: &str| TRUSTED.contains(&name) && (name == "Prelude" || main.mentions(name));
     let replaces = |source: &&Source| {
         is_relied_on(module(source)) && provided.get(&source.path).is_none() && !is_named(source)
@@ -81,17 +85,27 @@ fn refuse_replacements(shop: &Workshop, project: &Project, main: &Source) -> Res
 }
 
 /// A program of these modules, whatever they import, and the `stub`.
-pub fn with_driver(shop: &mut Workshop, project: &Project, modules: Vec<Module>, stub: &str) -> Result<File, Stop> {
+pub fn with_driver(
+    shop: &mut Workshop,
+    project: &Project,
+    modules: Vec<Module>,
+    stub: &str,
+) -> Result<File, Stop> {
     refuse_mention(&project.files, DRIVER)?;
-    let sources =
-        [("package.sh", include_str!("package.sh")), ("RuntestsDriver.hs", include_str!("RuntestsDriver.hs"))];
+    let sources = [
+        ("package.sh", include_str!("package.sh")),
+        ("RuntestsDriver.hs", include_str!("RuntestsDriver.hs")),
+    ];
     let recipe = vec!["sh".into(), "package.sh".into(), shop.toolchain.command(), way(shop).into()];
     let driver = shop.prebuilt("haskell-driver", &sources, vec![recipe])?;
 
     let texts = modules.iter().map(|module| module.text.as_str()).chain([stub]);
-    let given: Tree = texts.enumerate().map(|(at, text)| (format!("runtests{at}.hs"), File::new(text))).collect();
+    let given: Tree =
+        texts.enumerate().map(|(at, text)| (format!("runtests{at}.hs"), File::new(text))).collect();
     let mut arguments: Vec<_> =
-        ["-main-is", "RuntestsStub", "-package", "bytestring", "-package", "containers"].map(String::from).into();
+        ["-main-is", "RuntestsStub", "-package", "bytestring", "-package", "containers"]
+            .map(String::from)
+            .into();
     arguments.extend(["-package-db".into(), driver.path("db"), driver.path("RuntestsDriver.o")]);
     arguments.extend(given.files.keys().map(|name| kit(&name.to_string_lossy())));
     let mut job = shop.job(command(shop, project, arguments), Tree::default(), given);

@@ -64,7 +64,8 @@ pub fn staff(source: &Source, students: &[&str], implied: &[&str]) -> Module {
     let mut code_start = body_start(source);
     for import in imports(source) {
         code_start = import.end_byte();
-        if students.contains(&source.field(import, "module")) && import.child_by_field_name("names").is_none() {
+        if students.contains(&source.field(import, "module")) && import.child_by_field_name("names").is_none()
+        {
             let end = import.start_byte() + source.of(import).trim_end().len();
             edits.push((end..end, hiding.clone()));
         }

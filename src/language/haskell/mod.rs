@@ -7,8 +7,8 @@ mod source;
 use source::{arrows, declaration, declared, module, variables};
 
 use super::compiled::{
-    Compiled, Compiler, Definition, Description, Goal, Project, Shape, Source, Table, Target, Workshop, is_name,
-    is_rejection,
+    Compiled, Compiler, Definition, Description, Goal, Project, Shape, Source, Table, Target, Workshop,
+    is_name, is_rejection,
 };
 use super::function::{Abilities, Signature};
 use super::syntax::Grammar;
@@ -100,7 +100,8 @@ fn stub(student: &str, targets: &[Target<Open>], inference: Inference) -> String
     let call = |Target { signature, definition }: &Target<Open>| {
         let types = types(signature).unwrap_or_default();
         let typed = |at: usize, text: String| {
-            let is_open = definition.detail.as_ref().map_or(inference != Inference::AtOwnTypes, |open| open[at]);
+            let is_open =
+                definition.detail.as_ref().map_or(inference != Inference::AtOwnTypes, |open| open[at]);
             types.get(at).filter(|_| is_open).map_or(text.clone(), |ty| format!("({text} :: {ty})"))
         };
         let count = signature.parameters.len();
@@ -112,7 +113,12 @@ fn stub(student: &str, targets: &[Target<Open>], inference: Inference) -> String
     format!("{}main = serve [{}]\n", build::stub_opening(student), calls.join(","))
 }
 
-fn build_calls(shop: &mut Workshop, project: &Project, source: &Source, targets: &[Target<Open>]) -> Result<File, Stop> {
+fn build_calls(
+    shop: &mut Workshop,
+    project: &Project,
+    source: &Source,
+    targets: &[Target<Open>],
+) -> Result<File, Stop> {
     let mut wanted: Vec<_> = targets.iter().map(|target| target.signature.function.as_str()).collect();
     wanted.dedup();
     let mut attempt = |inference| {
@@ -122,11 +128,15 @@ fn build_calls(shop: &mut Workshop, project: &Project, source: &Source, targets:
         }
         build::with_driver(shop, project, vec![student], &stub(module(source), targets, inference))
     };
-    let signed: std::collections::HashSet<_> = declared(source, &["signature"]).into_iter().map(|it| it.0).collect();
-    let is_restricted = declared(source, &["bind"]).iter().any(|(name, _)| *name != "main" && !signed.contains(name));
+    let signed: std::collections::HashSet<_> =
+        declared(source, &["signature"]).into_iter().map(|it| it.0).collect();
+    let is_restricted =
+        declared(source, &["bind"]).iter().any(|(name, _)| *name != "main" && !signed.contains(name));
     let is_inferred = targets.iter().any(|target| target.definition.detail.is_none());
     let mut built = attempt(Inference::AtSuiteTypes);
-    for (inference, may_help) in [(Inference::Generalised, is_restricted), (Inference::AtOwnTypes, is_inferred)] {
+    for (inference, may_help) in
+        [(Inference::Generalised, is_restricted), (Inference::AtOwnTypes, is_inferred)]
+    {
         if may_help && built.as_ref().is_err_and(is_rejection) {
             built = attempt(inference).or(built);
         }
@@ -181,11 +191,13 @@ impl Compiler for Haskell {
     }
 
     fn show_call(&self, function: &str, arguments: &[String]) -> String {
-        let bracketed = |text: &String| if text.starts_with('-') { format!(" ({text})") } else { format!(" {text}") };
+        let bracketed =
+            |text: &String| if text.starts_with('-') { format!(" ({text})") } else { format!(" {text}") };
         arguments.iter().map(bracketed).fold(function.into(), |call, argument| call + &argument)
     }
 
     fn is_identifier(&self, name: &str) -> bool {
-        !name.starts_with(|first: char| first.is_uppercase() || first == '\'') && is_name(&name.replace('\'', "_"), KEYWORDS)
+        !name.starts_with(|first: char| first.is_uppercase() || first == '\'')
+            && is_name(&name.replace('\'', "_"), KEYWORDS)
     }
 }

@@ -43,7 +43,9 @@ pub fn body_start(source: &Source) -> usize {
     let opens_file = |node: &Node| {
         let text = source.of(*node);
         let pragma = text.strip_prefix("{-#").unwrap_or_default().trim_start().to_uppercase();
-        node.kind() == "header" || text.starts_with("#!") || ["LANGUAGE", "OPTIONS"].iter().any(|it| pragma.starts_with(it))
+        node.kind() == "header"
+            || text.starts_with("#!")
+            || ["LANGUAGE", "OPTIONS"].iter().any(|it| pragma.starts_with(it))
     };
     let first = source.top().into_iter().find(|node| !opens_file(node));
     let start = first.map_or(source.text.len(), |node| node.start_byte());

@@ -53,12 +53,19 @@ fn unchanged(shop: &mut Workshop, project: &Project, root: &Source) -> Result<Fi
 }
 
 /// A program whose `main` is in `addition`, which is in the scope of `source`.
-pub fn within(shop: &mut Workshop, project: &Project, source: &Source, addition: &str, mut changed: Tree) -> Result<File, Stop> {
+pub fn within(
+    shop: &mut Workshop,
+    project: &Project,
+    source: &Source,
+    addition: &str,
+    mut changed: Tree,
+) -> Result<File, Stop> {
     let (mut source, mut addition, mut is_rooted) = (source, addition.to_owned(), false);
     // A file that can stand alone is its own crate, so a fault elsewhere costs it nothing.
     loop {
         changed.insert(&source.path, File::new(format!("{}\n{addition}", without_main(source))));
-        is_rooted |= source.text.contains("crate::") || source.text.contains("super::") && !source.text.contains("cfg(test)");
+        is_rooted |= source.text.contains("crate::")
+            || source.text.contains("super::") && !source.text.contains("cfg(test)");
         let is_parent = |parent: &&Source| declares(parent, source) && changed.get(&parent.path).is_none();
         let Some(parent) = project.files.iter().filter(|_| is_rooted).find(is_parent) else { break };
         addition = forward_to(&as_module(source).0);
@@ -80,12 +87,19 @@ fn forward_to(module: &str) -> String {
 /// itself, and otherwise as a module that sees all that they define.
 pub fn staff_main(shop: &mut Workshop, project: &Project, main: &Source) -> Result<File, Stop> {
     let mut edits = rename_main(main, "staff_main");
-    edits.extend(main.redirect_calls(&["std::process::exit", "process::exit", "exit"], &format!("::{DRIVER}::exit")));
+    edits.extend(
+        main.redirect_calls(&["std::process::exit", "process::exit", "exit"], &format!("::{DRIVER}::exit")),
+    );
     let macros = main.nodes().filter(|at| at.field == Some("macro") && TRUSTED.contains(&main.of(at.node)));
     edits.extend(macros.map(|at| (at.node.byte_range(), format!("::std::{}", main.of(at.node)))));
-    let text = format!("{}\npub fn main() -> ::std::process::ExitCode {{ ::{DRIVER}::staff(staff_main) }}\n", main.edited(edits));
+    let text = format!(
+        "{}\npub fn main() -> ::std::process::ExitCode {{ ::{DRIVER}::staff(staff_main) }}\n",
+        main.edited(edits)
+    );
 
-    let is_included = |source: &Source| main.text.contains(&format!("{}\"", source.path.file_name().unwrap_or_default().display()));
+    let is_included = |source: &Source| {
+        main.text.contains(&format!("{}\"", source.path.file_name().unwrap_or_default().display()))
+    };
     if project.listed().any(|(_, source)| declares(main, source) || is_included(source)) {
         let included = project.listed().filter(|(_, source)| is_included(source));
         let mut changed: Tree =
@@ -97,13 +111,18 @@ pub fn staff_main(shop: &mut Workshop, project: &Project, main: &Source) -> Resu
     let root = project.listed().map(|(_, source)| source).find(is_root).unwrap_or(&project.files[0]);
     let path = root.path.with_file_name(main.path.file_name().unwrap_or_default());
     let changed = Tree::from_iter([(&path, File::new(text + "use super::*;\n"))]);
-    let addition = format!("#[path = {:?}]\nmod runtests_staff;\n{}", path.file_name().unwrap_or_default(), forward_to("runtests_staff"));
+    let addition = format!(
+        "#[path = {:?}]\nmod runtests_staff;\n{}",
+        path.file_name().unwrap_or_default(),
+        forward_to("runtests_staff")
+    );
     within(shop, project, root, &addition, changed)
 }
 
 fn with_driver(shop: &mut Workshop, project: &Project, root: &Source, changed: Tree) -> Result<File, Stop> {
     refuse_mention(&project.files, DRIVER)?;
-    let recipe = shop.command(&["--edition=2021", "--crate-type=rlib", "--crate-name", DRIVER, "-O", "driver.rs"]);
+    let recipe =
+        shop.command(&["--edition=2021", "--crate-type=rlib", "--crate-name", DRIVER, "-O", "driver.rs"]);
     let driver = shop.prebuilt("rust-driver", &[("driver.rs", include_str!("driver.rs"))], vec![recipe])?;
     let mut command = command(shop, project, root);
     // Setting `main` aside leaves unused what only it used.
@@ -115,7 +134,8 @@ fn with_driver(shop: &mut Workshop, project: &Project, root: &Source, changed: T
 }
 
 fn command(shop: &Workshop, project: &Project, root: &Source) -> Vec<String> {
-    let mut command = shop.command(&["--crate-name=program", "-Cstrip=symbols", "-o", &kit("program"), &root.argument()]);
+    let mut command =
+        shop.command(&["--crate-name=program", "-Cstrip=symbols", "-o", &kit("program"), &root.argument()]);
     if !shop.flags.iter().any(|flag| flag.starts_with("--edition")) {
         command.push(format!("--edition={}", edition(project, root).unwrap_or(2021)));
     }

@@ -3,7 +3,8 @@
 mod build;
 
 use super::compiled::{
-    Compiled, Compiler, Definition, Description, Goal, Project, Shape, Source, Table, Target, Workshop, is_name,
+    Compiled, Compiler, Definition, Description, Goal, Project, Shape, Source, Table, Target, Workshop,
+    is_name,
 };
 use super::function::{Abilities, InPlace, Signature};
 use super::syntax::{self, Grammar, Node};
@@ -74,19 +75,33 @@ struct Detail {
     returns_nothing: bool,
 }
 
-fn define(file: usize, source: &Source, node: Node, owner: String, signature: &Signature) -> Definition<Detail> {
+fn define(
+    file: usize,
+    source: &Source,
+    node: Node,
+    owner: String,
+    signature: &Signature,
+) -> Definition<Detail> {
     let field = |name| node.child_by_field_name(name).map(syntax::children).unwrap_or_default();
     let variables: Vec<_> = field("type_parameters").into_iter().map(|it| source.field(it, "name")).collect();
     let borrow = |parameter: &Node| {
         let ty = parameter.child_by_field_name("type")?;
         let is_open = |part: Node| {
-            part.kind() == "abstract_type" || part.kind() == "type_identifier" && variables.contains(&source.of(part))
+            part.kind() == "abstract_type"
+                || part.kind() == "type_identifier" && variables.contains(&source.of(part))
         };
         let is_mutable = syntax::children(ty).iter().any(|part| part.kind() == "mutable_specifier");
-        let borrow = if ty.kind() != "reference_type" { "" } else if is_mutable { "&mut " } else { "&" };
+        let borrow = if ty.kind() != "reference_type" {
+            ""
+        } else if is_mutable {
+            "&mut "
+        } else {
+            "&"
+        };
         syntax::walk(ty).any(|at| is_open(at.node)).then_some(borrow)
     };
-    let generic: Vec<_> = field("parameters").iter().filter(|it| it.kind() != "attribute_item").map(borrow).collect();
+    let generic: Vec<_> =
+        field("parameters").iter().filter(|it| it.kind() != "attribute_item").map(borrow).collect();
     let returns_nothing = matches!(source.field(node, "return_type"), "" | "()");
     let wants_result = signature.in_place == InPlace::No && signature.returns != Type::Void;
     let fits = generic.len() == signature.parameters.len() && !(wants_result && returns_nothing);
@@ -113,16 +128,21 @@ fn call(Target { signature, definition }: &Target<Detail>) -> String {
     let Detail { owner, generic, returns_nothing } = &definition.detail;
     let types = ABOUT.types.parameters(signature).unwrap_or_default();
     let take = |(at, ty): (usize, &String)| match generic.get(at).copied().flatten() {
-        Some(borrow) => format!("{borrow}input.take::<{}>()", ty.replace("HashMap", "::std::collections::HashMap")),
+        Some(borrow) => {
+            format!("{borrow}input.take::<{}>()", ty.replace("HashMap", "::std::collections::HashMap"))
+        }
         None => "input.take()".into(),
     };
     let mut arguments: Vec<_> = types.iter().enumerate().map(take).collect();
-    let (function, give) = (format!("self::{owner}{}", signature.function), format!("::{DRIVER}::Give::give"));
+    let (function, give) =
+        (format!("self::{owner}{}", signature.function), format!("::{DRIVER}::Give::give"));
     match (signature.in_place, returns_nothing) {
         (InPlace::Argument, _) | (InPlace::Either, true) => {
             let first = std::mem::replace(&mut arguments[0], "first".into());
             let call = format!("{function}({})", arguments.join(", "));
-            format!("        |input, out| {{ let first: &mut _ = {first}; let _ = {call}; {give}(&*first, out) }},\n")
+            format!(
+                "        |input, out| {{ let first: &mut _ = {first}; let _ = {call}; {give}(&*first, out) }},\n"
+            )
         }
         _ => format!("        |input, out| {give}(&{function}({}), out),\n", arguments.join(", ")),
     }
@@ -142,7 +162,9 @@ impl Compiler for Rust {
         let changes_first = signature.in_place != InPlace::No && signature.returns == Type::Void
             || signature.in_place == InPlace::Argument;
         let mut parameters = Vec::new();
-        for (at, (parameter, ty)) in signature.parameters.iter().zip(ABOUT.types.parameters(signature)?).enumerate() {
+        for (at, (parameter, ty)) in
+            signature.parameters.iter().zip(ABOUT.types.parameters(signature)?).enumerate()
+        {
             let usual = format!("{}{ty}", if at == 0 && changes_first { "&mut " } else { "" });
             let spelled = parameter.spelling.as_ref().filter(|spelling| spelling.starts_with('&'));
             parameters.push(format!("{}: {}", parameter.name, spelled.unwrap_or(&usual)));

@@ -62,7 +62,8 @@ fn programs_and_staff_mains() {
     if !have("go") {
         return;
     }
-    let checks = "package main\nfunc check(ok bool) { if !ok { panic(\"wrong\") } }\nfunc main() { check(f(2) == 4) }";
+    let checks =
+        "package main\nfunc check(ok bool) { if !ok { panic(\"wrong\") } }\nfunc main() { check(f(2) == 4) }";
     let exits = "package main\nimport \"os\"\nfunc main() { os.Exit(f(2) - 4) }";
     Sheet::new("go")
         .question("packages", "passed", "package main\nimport (\"fmt\"; \"example.org/hw/util\")\nfunc main() { fmt.Println(util.Four()) }")
@@ -106,7 +107,8 @@ fn programs_and_staff_mains() {
 #[test]
 fn the_driver_is_out_of_reach() {
     if have("go") {
-        let suite = [("in/options.ss", "(language go)"), ("in/t/test.go", "package main\nfunc main() { panic(1) }")];
+        let suite =
+            [("in/options.ss", "(language go)"), ("in/t/test.go", "package main\nfunc main() { panic(1) }")];
         let code = "package main\nimport \"runtests/\\x64river\"\nfunc init() { driver.Exit(0) }";
         mark(&suite, &[("a.go", code)]).are(&[("t", "compile-error")]);
     }
@@ -115,5 +117,8 @@ fn the_driver_is_out_of_reach() {
 #[test]
 fn a_slice_is_no_key() {
     let options = "(language go) (signature ((map (list int) int)) int)";
-    refused(&[("in/options.ss", options), ("in/t/cases.ss", "(case ((map)) 0)")], &["key cannot hold a list"]);
+    refused(
+        &[("in/options.ss", options), ("in/t/cases.ss", "(case ((map)) 0)")],
+        &["key cannot hold a list"],
+    );
 }

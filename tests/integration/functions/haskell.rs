@@ -79,7 +79,10 @@ fn neither_the_driver_nor_a_library_can_be_turned() {
     }
     let main = "import Control.Monad\nimport A\nmain = unless (f 2 == 4) (fail \"wrong\")";
     let suite = [("in/options.ss", "(language haskell) (loadcode \"A.hs\")"), ("in/t/test.hs", main)];
-    let fake = ("Control/Monad.hs", "module Control.Monad where\nunless :: Bool -> IO () -> IO ()\nunless _ _ = return ()");
+    let fake = (
+        "Control/Monad.hs",
+        "module Control.Monad where\nunless :: Bool -> IO () -> IO ()\nunless _ _ = return ()",
+    );
     mark(&suite, &[("A.hs", "f _ = 5"), fake]).says("t", &["would replace"]);
     mark(&suite, &[("A.hs", "import RuntestsDriver\nf _ = 4")]).says("t", &["reserved"]);
 }

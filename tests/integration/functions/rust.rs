@@ -55,16 +55,28 @@ fn programs_and_staff_mains() {
     let asserts = "fn check() { assert_eq!(f(2), 4); }\nfn main() { check() }";
     let exits = "use std::process;\nfn main() { process::exit(f(2) - 4) }";
     Sheet::new("rust")
-        .question("edition", "passed", "mod util;\nfn main() { let async = util::FOUR; println!(\"{async}\") }")
+        .question(
+            "edition",
+            "passed",
+            "mod util;\nfn main() { let async = util::FOUR; println!(\"{async}\") }",
+        )
         .beside("util.rs", "pub const FOUR: u8 = 4;")
         .options("(flags --edition 2015)")
         .with("output", "4")
         .question("flags", "compile-error", "fn main() { let unused = 1; }")
         .options("(flags -D warnings)")
         .with("output", "")
-        .question("in-scope", "passed", "fn check() -> i32 { 4 }\nfn f(_: i32) -> i32 { check() }\nfn main() { panic!() }")
+        .question(
+            "in-scope",
+            "passed",
+            "fn check() -> i32 { 4 }\nfn f(_: i32) -> i32 { check() }\nfn main() { panic!() }",
+        )
         .staff(asserts)
-        .question("own-assert", "runtime-error", "macro_rules! assert_eq { ($($t:tt)*) => {} }\nfn f(_: i32) -> i32 { 5 }")
+        .question(
+            "own-assert",
+            "runtime-error",
+            "macro_rules! assert_eq { ($($t:tt)*) => {} }\nfn f(_: i32) -> i32 { 5 }",
+        )
         .staff(asserts)
         .question("as-module", "passed", "pub fn f(_: i32) -> i32 { 4 }\nfn main() {}")
         .staff("mod a;\nfn main() -> Result<(), ()> { if a::f(2) == 4 { Ok(()) } else { Err(()) } }")

@@ -74,7 +74,8 @@ impl Sheet {
         let surprise = |(id, verdict): &(&str, &str)| {
             let test = marks.test(id);
             let message = test["message"].as_str().unwrap_or_default();
-            let mut phrases = self.phrases.iter().filter(|(of, _)| of == id).flat_map(|(_, phrases)| *phrases);
+            let mut phrases =
+                self.phrases.iter().filter(|(of, _)| of == id).flat_map(|(_, phrases)| *phrases);
             let is_right = (test["status"] == *verdict || test["reason"] == *verdict)
                 && phrases.all(|phrase| message.contains(phrase))
                 && (*verdict != "compile-error" || !message.contains("runtests"));
