@@ -1,6 +1,8 @@
 //! Custom languages, whose definitions run in real Racket.
 
-use crate::support::{dir, have, mark_paths, refused, runtests};
+use std::process::Command;
+
+use crate::support::{dir, finish, have, mark_paths, refused, repository, runtests};
 
 /// `(do EXPR)` makes EXPR the test, and `(now EXPR)` evaluates it at once; both see `table`.
 const DEFINITIONS: &str = r#"#lang racket/base
@@ -133,4 +135,21 @@ fn broken_definitions_are_named() {
         let suite = [("languages/x/definitions.ss", definitions), ("in/t/options.ss", "(language x)")];
         refused(&suite, &["definitions.ss", phrase]);
     }
+}
+
+#[test]
+fn raco_installs_the_common_module() {
+    if !have("raco") {
+        return;
+    }
+    let scheme = repository("schemes/custom/languages/dfa");
+    let home = dir(&[]);
+    let run = |program: &str, args: &[&str]| {
+        finish(Command::new(program).args(args).env("PLTUSERHOME", home.path()).current_dir(repository("")))
+    };
+    let definitions = scheme.join("definitions.ss");
+    let check = || run("racket", &[definitions.to_str().unwrap()]);
+    check().exits(1).says(&["hierarchy-runner"]);
+    run("raco", &["pkg", "install", "--no-setup", "--link", "./hierarchy-runner"]).exits(0);
+    check().exits(0);
 }

@@ -89,6 +89,8 @@ impl Planner {
         let mut command = Command::new(&racket.program);
         command.arg("-S").arg(drivers.path()).arg("-t").arg(drivers.path().join("plan.rkt"));
         command.args(["-m", "--"]).arg(absolute(&self.file));
+        // Racket cannot start for a user with no home, as in a container.
+        command.env("HOME", std::env::home_dir().unwrap_or_else(|| drivers.path().into()));
         let process = Process::start(command).map_err(|error| needed(error.to_string()))?;
 
         let reply = process.reply(patience).map_err(|how| problem(format!("loading this language {how}")))?;

@@ -3,6 +3,7 @@
 mod files;
 mod functions;
 mod loading;
+mod schemes;
 mod scripts;
 
 use crate::support::{Dir, Marks, dir, mark_paths};

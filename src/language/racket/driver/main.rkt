@@ -93,8 +93,7 @@
   (cond [(not scope) (void)]
         [session? (let loop () (run-case program scope (cdr (await-ask))) (loop))]
         [else
-         ;; The first expression in a namespace sets its macros up, which no fork should repeat.
-         (catching void (λ () (evaluate scope (datum->syntax #f 0) 'student)))
+         (catching void (λ () (warm-up scope)))
          (run-case program scope (cdr (await-fork)))]))
 
 ;; A case's reply is its token, the report of its own load, and then what the test sends.

@@ -11,7 +11,7 @@
          "source.rkt")
 
 (provide make-scope scope-language scope-fixed? students-name own? bound? define-stand-in
-         evaluate evaluate-syntax expand-expression embed)
+         warm-up evaluate evaluate-syntax expand-expression embed)
 
 ;; `fixed?` is whether the suite names the level. The last four are contexts for `datum->syntax`.
 (struct scope (language fixed? namespace helpers students level full))
@@ -96,6 +96,8 @@
 
 (define (evaluate-syntax scope code) (eval-syntax code (scope-namespace scope)))
 
+(define (first-order? scope) (memq (scope-language scope) '(lang/htdp-beginner lang/htdp-beginner-abbr)))
+
 (define-syntax (first-order-stand-in stx)
   (syntax-case stx ()
     [(_ argument ...) #'(list argument ...)]
@@ -105,7 +107,7 @@
 (define (define-stand-in scope name)
   (define id (datum->syntax (car (scope-students scope)) name))
   (evaluate-syntax scope
-                   (if (memq (scope-language scope) '(lang/htdp-beginner lang/htdp-beginner-abbr))
+                   (if (first-order? scope)
                        #`(define-syntaxes (#,id) (make-rename-transformer (quote-syntax first-order-stand-in)))
                        #`(define-values (#,id) #f))))
 
@@ -141,3 +143,13 @@
   (when (pair? unbound) (refuse-undefined-calls scope code unbound))
   (forget-place!)
   (call-with-values (λ () (evaluate-syntax scope code)) (case-lambda [(value) value] [all (cons 'values all)])))
+
+;; The first expression in a namespace sets its macros up, which no fork should repeat. In the first
+;; teaching languages the student's functions are macros too, and expanding one runs none of their code.
+(define (warm-up scope)
+  (define (macro? name) (eq? scope (namespace-variable-value name #t (λ () scope) (scope-namespace scope))))
+  (evaluate scope (datum->syntax #f 0) 'student)
+  (when (first-order? scope)
+    (for/first ([name (namespace-mapped-symbols (scope-namespace scope))]
+                #:when (and (students-name scope name) (macro? name)))
+      (expand-expression scope (datum->syntax #f (list name 0)) 'student #f))))
