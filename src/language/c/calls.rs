@@ -135,7 +135,11 @@ fn without_wrapper(dialect: Dialect, source: &Source, line: &str) -> Option<Stri
     }
     let Some(rest) = line.strip_prefix(&wrapper(dialect)) else { return Some(line.into()) };
     let words = rest.trim_start_matches(|letter: char| letter == ':' || letter.is_ascii_digit());
-    let number = if words.len() + 1 < rest.len() { format!(":{}", source.text.lines().count()) } else { String::new() };
+    let number = if words.len() + 1 < rest.len() {
+        format!(":{}", source.text.lines().count())
+    } else {
+        String::new()
+    };
     Some(format!("{}{number}:{words}", source.path.display()))
 }
 

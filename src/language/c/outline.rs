@@ -55,7 +55,8 @@ impl Slot {
 
     /// A parameter of an old-style definition, whose type comes after the parentheses if at all.
     fn old_style(source: &Source, definition: Node, name: &str) -> Self {
-        let declarations = syntax::children(definition).into_iter().filter(|node| node.kind() == "declaration");
+        let declarations =
+            syntax::children(definition).into_iter().filter(|node| node.kind() == "declaration");
         let mut slots = declarations.flat_map(|node| {
             let declarators: Vec<_> = node.children_by_field_name("declarator", &mut node.walk()).collect();
             declarators.into_iter().map(move |one| Self::read_one(source, node, Some(one)).0)

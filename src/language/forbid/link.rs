@@ -2,11 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::facts::{CONSTRUCTOR, DEFAULT_EXPORT, DefKind, EXPORTS, Finding, Manner, ScopeKind, Use, What};
+use super::facts::{
+    CONSTRUCTOR, DEFAULT_EXPORT, Def, DefKind, EXPORTS, Finding, Manner, ScopeKind, Use, What,
+};
 use super::graph::{Edge, Graph, Strength};
 use super::load::Program;
 use super::lookup::{Lookup, Receiver};
 use super::rules::{among, joined};
+use super::unlisted::is_in_package;
 use crate::language::syntax::Grammar;
 
 /// How many imports one use may be followed through, since files can import each other in a circle.
@@ -180,11 +183,16 @@ impl<'a> Linker<'a> {
         if self.hops > MAX_HOPS {
             return false;
         }
+        if self.lookup.grammar == Grammar::Go {
+            let own = path.windows(2).enumerate().find_map(|(at, pair)| {
+                let name = *facts.globals.get(&pair[1])?;
+                let in_package = |def: &Def| is_in_package(&facts.files[def.file].path, &pair[0]);
+                self.lookup.any_def(name, in_package).then(|| (name, &path[at + 1..]))
+            });
+            return own.inspect(|(name, rest)| self.follow(used, file, *name, rest)).is_some();
+        }
         if self.lookup.rules.shared_globals {
-            let name = path
-                .first()
-                .and_then(|head| facts.globals.get(head))
-                .filter(|_| self.lookup.grammar != Grammar::Go);
+            let name = path.first().and_then(|head| facts.globals.get(head));
             return name.inspect(|name| self.follow(used, file, **name, path)).is_some();
         }
         let Some((module, rest)) = self.program.module(file, path) else { return false };

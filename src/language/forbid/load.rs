@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::facts::Facts;
 use super::reader;
 use super::rules::{Rules, among};
+use super::unlisted::Unlisted;
 use crate::files::{self, File};
 use crate::language::syntax::{Grammar, MAX_SOURCE};
 
@@ -70,7 +71,7 @@ impl Program {
             sources.for_each(|path| program.add(path.to_path_buf(), &mut due));
         }
         program.named = due.len();
-        let mut size = 0;
+        let (mut size, mut unlisted) = (0, Unlisted::new(grammar, own, named));
         while let Some(path) = due.pop_front() {
             let unreadable = |why: String| format!("{}: {why}", path.display());
             let mut file = own[path.as_path()].clone();
@@ -90,6 +91,12 @@ impl Program {
             for wanted in program.wanted(imports, uses) {
                 program.add(wanted, &mut due);
             }
+            if due.is_empty() {
+                unlisted
+                    .wanted(&program.facts, grammar)
+                    .into_iter()
+                    .for_each(|path| program.add(path, &mut due));
+            }
         }
         Ok(program)
     }
@@ -99,7 +106,7 @@ impl Program {
         let includes_anything = matches!(grammar, Grammar::C | Grammar::Cpp);
         let is_module =
             |path: &Path| is_source(grammar, path) || (includes_anything && path.extension().is_some());
-        // Go builds the files that it is given, and imports only whole packages.
+        // Go imports only whole packages.
         for path in own.keys().filter(|path| grammar != Grammar::Go && is_module(path)) {
             let bare = path.with_extension("");
             let stands_for_folder = ["__init__", "index", "mod"].iter().any(|name| bare.ends_with(name));

@@ -16,6 +16,7 @@ mod rules;
 mod start;
 #[cfg(test)]
 mod tests;
+mod unlisted;
 mod using;
 mod verdict;
 

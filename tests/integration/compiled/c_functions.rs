@@ -114,12 +114,18 @@ fn one_bad_function_or_file_costs_only_its_own_tests() {
         ("broken", "compile-error"),
         ("needy", "compile-error"),
     ];
-    let suite = dir(&[("in/options.ss", "(language c) (loadcode *.c *.h) (signature (int) int)"), ("in/cases.ss", ONE)]);
+    let suite = dir(&[
+        ("in/options.ss", "(language c) (loadcode *.c *.h) (signature (int) int)"),
+        ("in/cases.ss", ONE),
+    ]);
     for (id, _) in verdicts {
         suite.write(&format!("in/{id}/options.ss"), format!("(function {id})"));
     }
     let submission = dir(&[
-        ("a.h", "#pragma once\nint same(int);\nint broken(int);\nstatic inline int inlined(int n) { return n; }\n"),
+        (
+            "a.h",
+            "#pragma once\nint same(int);\nint broken(int);\nstatic inline int inlined(int n) { return n; }\n",
+        ),
         (
             "a.c",
             "#include \"a.h\"\nint good(int n) { return n; }\nint helped(int n) { return same(n); }\n\
@@ -134,7 +140,8 @@ fn one_bad_function_or_file_costs_only_its_own_tests() {
 #[test]
 fn files_may_reuse_a_name() {
     if have("gcc") {
-        let suite = [("in/options.ss", "(language c) (function f) (signature (int) int)"), ("in/t/cases.ss", ONE)];
+        let suite =
+            [("in/options.ss", "(language c) (function f) (signature (int) int)"), ("in/t/cases.ss", ONE)];
         let own = "int helper(int n) { return n; }\nint f(int n) { return helper(n); }\n";
         mark(&suite, &[("q1.c", "int helper(int n) { return 0; }\n"), ("q2.c", own)]).are(&[("t", "passed")]);
     }

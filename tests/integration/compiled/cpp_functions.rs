@@ -67,7 +67,10 @@ fn wrong_code_fails_for_its_own_reason() {
 fn a_header_may_hold_the_function() {
     if have("g++") {
         let top = "(language c++) (loadcode a.hpp) (function f) (signature (int) int)";
-        let code = [("a.hpp", "#pragma once\n#include \"a.tpp\"\n"), ("a.tpp", "inline int f(int n) { return n; }\n")];
+        let code = [
+            ("a.hpp", "#pragma once\n#include \"a.tpp\"\n"),
+            ("a.tpp", "inline int f(int n) { return n; }\n"),
+        ];
         mark(&[("in/options.ss", top), ("in/t/cases.ss", ONE)], &code).are(&[("t", "passed")]);
     }
 }

@@ -18,7 +18,9 @@ fn check(checker: &str, overflow: &str) {
         ("dangles", "memory-error"),
         ("overflows", overflow),
     ];
-    let top = format!("(language c) (function f) (signature ((list int)) (list int)) (memcheck {checker}) (memory 64)");
+    let top = format!(
+        "(language c) (function f) (signature ((list int)) (list int)) (memcheck {checker}) (memory 64)"
+    );
     on(&[Kernel::Namespaces, Kernel::Landlock], |machine| {
         let suite = dir(&[("in/options.ss", &top)]);
         for (n, (id, _)) in verdicts.iter().enumerate() {

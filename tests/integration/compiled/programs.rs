@@ -44,7 +44,10 @@ fn several_files_flags_and_failures() {
         ("src/twice.c", "int twice(int n) { return 2 * n; }\n"),
         ("src/twice.o", "stale"),
         ("src/Makefile", "all:\n"),
-        ("uses.c", "#include <stdio.h>\n#include <lib.h>\nint main(void) { printf(\"%d\\n\", twice(TWO)); }\n"),
+        (
+            "uses.c",
+            "#include <stdio.h>\n#include <lib.h>\nint main(void) { printf(\"%d\\n\", twice(TWO)); }\n",
+        ),
         ("void.c", &PRINTS.replace("int main", "void main")),
         ("-o.c", PRINTS),
         ("crash.c", "int main(void) { return *(volatile int *)0; }\n"),
@@ -64,7 +67,8 @@ fn several_files_flags_and_failures() {
 #[test]
 fn the_compiler_cannot_read_the_suite() {
     if have("gcc") {
-        let suite = dir(&[("in/options.ss", "(language c)"), ("in/t/output", "4\n"), ("solution/a.c", PRINTS)]);
+        let suite =
+            dir(&[("in/options.ss", "(language c)"), ("in/t/output", "4\n"), ("solution/a.c", PRINTS)]);
         let submission = dir(&[("a.c", &format!("#include {:?}\n", suite.join("solution/a.c")))]);
         mark_paths(&suite, &submission).are(&[("t", "compile-error")]);
     }
@@ -76,9 +80,21 @@ fn a_precompiled_header_changes_no_meaning() {
         return;
     }
     let rows = [
-        ("own-name", "#include <iostream>\nusing namespace std;\nint vector = 4;\nint main() { cout << vector; }", "passed"),
-        ("forgets", "#include <iostream>\nint main() { std::cout << std::vector<int>(4).size(); }", "compile-error"),
-        ("macro-first", "#define _GLIBCXX_ASSERTIONS\n#include <iostream>\nint main() { std::cout << 4; std::string()[1]; }", "runtime-error"),
+        (
+            "own-name",
+            "#include <iostream>\nusing namespace std;\nint vector = 4;\nint main() { cout << vector; }",
+            "passed",
+        ),
+        (
+            "forgets",
+            "#include <iostream>\nint main() { std::cout << std::vector<int>(4).size(); }",
+            "compile-error",
+        ),
+        (
+            "macro-first",
+            "#define _GLIBCXX_ASSERTIONS\n#include <iostream>\nint main() { std::cout << 4; std::string()[1]; }",
+            "runtime-error",
+        ),
     ];
     let (suite, submission) = (dir(&[("in/options.ss", "(language cpp)"), ("in/output", "4")]), dir(&[]));
     for (id, code, _) in rows {
@@ -98,7 +114,8 @@ fn many_leaves_share_one_build() {
         suite.write(&format!("in/{id}/options.ss"), format!("(function {id})"));
         suite.write(&format!("in/{id}/cases.ss"), "(case () 1) (case () 1)");
     }
-    let submission = dir(&[("a.c", "int f(void) { return 1; } int g(void) { return 1; } int h(void) { return 1; }")]);
+    let submission =
+        dir(&[("a.c", "int f(void) { return 1; } int g(void) { return 1; } int h(void) { return 1; }")]);
     let ran = runtests(&[&suite, &submission, &"--verbosity=4"]).exits(0);
     assert_eq!((ran.stdout + &ran.stderr).matches("runtests_stub.c").count(), 1);
 }
