@@ -68,7 +68,8 @@ impl Export<'_> {
         Ok(())
     }
 
-    fn for_staff(&self) -> Result<(), Error> {
+    /// Refuses to show students a table of the whole class.
+    pub fn for_staff(&self) -> Result<(), Error> {
         match self.audience {
             Audience::Staff => Ok(()),
             Audience::Student => Err(Error::Usage(

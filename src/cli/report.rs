@@ -134,6 +134,7 @@ impl Report<'_> {
         let Self { args, destination, exported } = self;
         let export = Export { results, audience: args.audience, verbosity };
         let upload = |Upload { bytes, remarks }| {
+            export.for_staff()?;
             destination.write(&bytes)?;
             remarks.iter().for_each(|remark| tell(remark));
             Ok(())

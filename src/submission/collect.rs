@@ -203,11 +203,11 @@ impl Collector {
                 break;
             } else if depth == MAX_NESTED_ZIPS {
                 let limit = format!("has zips nested too deep: the limit is {MAX_NESTED_ZIPS}");
-                return if alone {
-                    Err(past_limit(limit))
-                } else {
-                    Ok(self.note(format!("the submission {limit}")))
-                };
+                if alone {
+                    return Err(past_limit(limit));
+                }
+                self.note(format!("the submission {limit}"));
+                break;
             }
             for (path, bytes) in zips {
                 if alone {
@@ -226,11 +226,8 @@ impl Collector {
         let folder = path.with_extension("");
         let next = self.tree.files.range(folder.clone()..).next();
         if next.is_some_and(|(next, _)| next.starts_with(&folder)) {
-            return Ok(self.note(format!(
-                "{} was not opened, since {} is beside it",
-                brief(path),
-                brief(&folder)
-            )));
+            self.note(format!("{} was not opened, since {} is beside it", brief(path), brief(&folder)));
+            return Ok(());
         }
         let mut inner = Self { bytes: self.bytes, entries: self.entries, ..Self::default() };
         let outcome =

@@ -129,7 +129,7 @@ fn killed_at_random_moments_it_resumes_to_the_same_results() {
             }
         }
         // Otherwise the run that resumes is killed too.
-        if random[1] % 3 > 0 || kills == wanted_kills {
+        if !random[1].is_multiple_of(3) || kills == wanted_kills {
             course.mark(&[]).exits(0);
             assert_eq!(snapshot(&course), wanted, "attempt {attempt}");
             course.remove("results");

@@ -142,7 +142,9 @@ fn saved_results_render_in_every_format_without_the_suite() {
     assert_eq!(json(&["--format=gradescope"])["bo"], json(&["--format=gradescope", "--student=bo"]));
     course.run(&["report", "results/bo"]).exits(0).says(&["q2/t", "1/2"]);
     course.report(&["--student=cy"]).exits(2).says(&["no student"]);
-    course.report(&["--format=html", "--audience=student"]).exits(2);
+    for format in ["html", "csv", "canvas"] {
+        course.report(&["--format", format, "--audience=student"]).exits(2).never_says(&["ana"]);
+    }
     course.report(&["--output=results/hand-marks.csv"]).exits(2);
 }
 
