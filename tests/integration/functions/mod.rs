@@ -1,5 +1,6 @@
 //! Function cases: what all languages share, and one table of fixtures over every language.
 
+mod confined;
 mod fixtures;
 mod go;
 mod haskell;

@@ -109,3 +109,31 @@ fn check(language: &str) {
 }
 
 super::in_every_language!(check);
+
+#[test]
+fn literals_are_source_code_for_their_values() {
+    for (language, tool, opening) in [
+        ("go", "go", ""),
+        ("haskell", "ghc", "import Data.Map (Map)\nimport qualified Data.Map as Map\n"),
+        ("rust", "rustc", "use std::collections::HashMap;\n"),
+    ] {
+        if !crate::support::have(tool) {
+            continue;
+        }
+        let mut executor = Executor::new(builtin().get(language).unwrap()).unwrap();
+        let (mut random, mut code, mut cases) = (TestRunner::deterministic(), String::from(opening), Vec::new());
+        let types = types().into_iter().filter(|ty| !lacks(language, ty));
+        for (index, ty) in types.map(Type::list).enumerate() {
+            let value = values_of(&ty).new_tree(&mut random).unwrap().current();
+            let (t, literal) = (executor.type_name(&ty).unwrap(), executor.format_value(&value, &ty).unwrap());
+            code += &match language {
+                "go" => format!("func f{index}() {t} {{ return {literal} }}\n"),
+                "haskell" => format!("f{index} :: {t}\nf{index} = {literal}\n"),
+                _ => format!("fn f{index}() -> {t} {{ {literal} }}\n"),
+            };
+            cases.push(TestCase::new(&format!("f{index}"), Vec::new(), value).typed(Vec::new(), ty));
+        }
+        let failure = executor.execute(&code, &cases).unwrap().into_iter().find_map(|result| result.error);
+        assert_eq!(failure, None, "in\n{code}");
+    }
+}
