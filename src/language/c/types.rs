@@ -50,7 +50,7 @@ pub static C: Description = Description {
         null: "NULL",
         booleans: ["false", "true"],
         non_finite: ["INFINITY", "NAN"],
-        escape: |byte| format!("\\{byte:03o}"),
+        escape: |letter, _| letter.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect(),
     },
     native_types: &[("char[]", Type::String), ("const char[]", Type::String)],
 };

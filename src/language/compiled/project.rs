@@ -31,6 +31,7 @@ impl Source {
         let text = files::decode(bytes).into_owned();
         let has_bom = encoding_rs::Encoding::for_bom(bytes).is_some();
         let bytes = if has_bom { text.as_bytes().into() } else { bytes.clone() };
+        let text = syntax::code_in(&path, text);
         Self { path, bytes, text, listed, grammar, tree: OnceLock::new() }
     }
 
@@ -134,6 +135,12 @@ impl Project {
             tree.insert(&source.path, File { bytes: source.bytes.clone(), executable: false });
         }
         Self { files, others: others.into_iter().cloned().collect(), tree: Arc::new(tree) }
+    }
+
+    /// A UTF-8 copy of each source that is saved otherwise, for a compiler that reads nothing else.
+    pub fn recoded(&self) -> Tree {
+        let others = self.files.iter().filter(|source| str::from_utf8(&source.bytes).is_err());
+        others.map(|source| (&source.path, File::new(&source.text))).collect()
     }
 
     /// The files under test, with their indexes.

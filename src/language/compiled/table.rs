@@ -34,8 +34,8 @@ pub struct Table {
     pub booleans: [&'static str; 2],
     /// Infinity, then NaN.
     pub non_finite: [&'static str; 2],
-    /// The escape for an ASCII control character.
-    pub escape: fn(u8) -> String,
+    /// The escape for a character that does not show, between these quotes.
+    pub escape: fn(char, char) -> String,
 }
 
 impl Shape {
@@ -131,7 +131,9 @@ impl Table {
                 '\n' => out += "\\n",
                 '\t' => out += "\\t",
                 _ if letter == quote || letter == '\\' => out.extend(['\\', letter]),
-                _ if letter.is_ascii_control() => out += &(self.escape)(letter as u8),
+                _ if !"'\"".contains(letter) && letter.escape_debug().len() > 1 => {
+                    out += &(self.escape)(letter, quote)
+                }
                 _ => out.push(letter),
             }
         }

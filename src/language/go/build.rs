@@ -19,6 +19,9 @@ use crate::sandbox::Area;
 /// The most packages that a submission may have.
 const MAX_PACKAGES: usize = 200;
 
+/// How often files are added as they prove needed, before all the rest are.
+const MAX_ROUNDS: usize = 20;
+
 /// How the compiler says that a name has no definition.
 static UNDEFINED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?m)^(.+?):[\d:]+ .*(?:undefined: |field or method |missing method )(\w+)")
@@ -80,6 +83,7 @@ impl<'b> Build<'b, '_, '_> {
             (files, spare) = Default::default();
         }
         let mut implied = BTreeMap::<&Path, BTreeSet<&str>>::new();
+        let mut rounds = 0;
         loop {
             let stop = match self.compile_main(entry, &files, &implied) {
                 Err(stop) if is_rejection(&stop) => stop,
@@ -106,6 +110,10 @@ impl<'b> Build<'b, '_, '_> {
             }
             if !has_grown {
                 return Err(stop);
+            }
+            rounds += 1;
+            if rounds == MAX_ROUNDS {
+                files.append(&mut spare);
             }
         }
     }
@@ -178,7 +186,7 @@ impl<'b> Build<'b, '_, '_> {
                 format!("the code has over {MAX_PACKAGES} packages"),
             ));
         }
-        let built = self.compile(import, &files, None, Tree::default());
+        let built = self.compile(import, &files, None, self.project.recoded());
         let built = built.inspect_err(|_| self.started.retain(|_, known| known != import))?;
         self.archives.insert(&archive, built);
         self.library.config += &format!("packagefile {import}={}\n", kit(&archive));

@@ -64,7 +64,7 @@ static ABOUT: Description = Description {
         null: "nil",
         booleans: ["false", "true"],
         non_finite: ["math.Inf(1)", "math.NaN()"],
-        escape: |byte| format!("\\x{byte:02x}"),
+        escape: |letter, _| format!("\\U{:08x}", u32::from(letter)),
     },
     native_types: &[],
 };

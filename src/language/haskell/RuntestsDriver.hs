@@ -2,7 +2,7 @@
 
 -- | Calls a student's function, and runs a staff main.
 module RuntestsDriver
-  ( Main, Stub, serve, stub, staff, own, ownWith
+  ( Main, Stub, serve, stub, staff, own, ownCode, ownWith
   , Bool, Char, Double, Int, Integer, Map, Maybe, String
   ) where
 
@@ -208,8 +208,13 @@ exiting = unsafePerformIO (newIORef False)
 own :: IO a -> IO a
 own exit = exit `catch` \code -> writeIORef exiting (code == ExitSuccess) >> throwIO code
 
-ownWith :: (code -> IO a) -> code -> IO a
-ownWith exit = own . exit
+-- | Working out the code may run the student's, whose exit must not pass for the staff's.
+ownCode :: (ExitCode -> IO a) -> ExitCode -> IO a
+ownCode exit code = evaluate (code == ExitSuccess) >>= \ok -> if ok then own (exit code) else exit code
+
+-- | For a test framework, which catches what its tests throw.
+ownWith :: (tests -> IO a) -> tests -> IO a
+ownWith run = own . run
 
 -- | Runs a staff main, and hands back the request's token if it succeeds.
 staff :: IO a -> Main

@@ -11,7 +11,7 @@ pub const STAFF: &str = "RuntestsStaff";
 /// What ends a staff main with success, and the driver's function that marks that as staff's doing.
 const EXITS: [(&str, &str); 4] = [
     ("exitSuccess", "own"),
-    ("exitWith", "ownWith"),
+    ("exitWith", "ownCode"),
     ("runTestTTAndExit", "ownWith"),
     ("defaultMain", "ownWith"),
 ];

@@ -29,8 +29,8 @@ const KEYWORDS: &str = "case class data default deriving do else foreign if impo
 static ABOUT: Description = Description {
     names: &["haskell", "hs"],
     display_name: "Haskell",
-    extensions: &["hs"],
-    other_inputs: &["lhs", "hs-boot"],
+    extensions: &["hs", "lhs"],
+    other_inputs: &["hs-boot"],
     grammar: Grammar::Haskell,
     tool: Tool {
         names: &["ghc"],
@@ -62,7 +62,7 @@ static ABOUT: Description = Description {
         null: "Nothing",
         booleans: ["False", "True"],
         non_finite: ["(1 / 0)", "(0 / 0)"],
-        escape: |byte| format!("\\^{}", char::from(byte ^ 64)).replace("^?", "DEL"),
+        escape: |letter, quote| format!("\\{}{}", u32::from(letter), if quote == '"' { "\\&" } else { "" }),
     },
     native_types: &[("Integer", Type::BigInt)],
 };

@@ -32,12 +32,20 @@ fn declares(parent: &Source, child: &Source) -> bool {
 }
 
 fn rename_main(source: &Source, new: &str) -> Edits {
-    let name = item(source, "function_item", "main").and_then(|main| main.child_by_field_name("name"));
-    name.map(|name| (name.byte_range(), new.into())).into_iter().collect()
+    let uses = source
+        .nodes()
+        .map(|at| at.node)
+        .filter(|node| node.kind() == "identifier" && source.of(*node) == "main");
+    let is_own = |node: &Node| node.prev_sibling().is_none_or(|before| before.kind() != "::");
+    uses.filter(is_own).map(|node| (node.byte_range(), new.into())).collect()
 }
 
+/// Its text with `main` renamed but still in use, so that no lint finds anything newly dead.
 fn without_main(source: &Source) -> String {
-    source.edited(rename_main(source, "main_"))
+    match item(source, "function_item", "main") {
+        Some(_) => source.edited(rename_main(source, "main_")) + "\nconst _: () = { let _ = main_; };",
+        None => source.text.clone(),
+    }
 }
 
 /// The student's own program.
@@ -48,7 +56,7 @@ pub fn program(shop: &mut Workshop, project: &Project) -> Result<File, Stop> {
 }
 
 fn unchanged(shop: &mut Workshop, project: &Project, root: &Source) -> Result<File, Stop> {
-    let job = shop.job(command(shop, project, root), Tree::default(), Tree::default());
+    let job = shop.job(command(shop, project, root), project.recoded(), Tree::default());
     shop.make(job, "program")
 }
 
@@ -125,10 +133,12 @@ fn with_driver(shop: &mut Workshop, project: &Project, root: &Source, changed: T
         shop.command(&["--edition=2021", "--crate-type=rlib", "--crate-name", DRIVER, "-O", "driver.rs"]);
     let driver = shop.prebuilt("rust-driver", &[("driver.rs", include_str!("driver.rs"))], vec![recipe])?;
     let mut command = command(shop, project, root);
-    // Setting `main` aside leaves unused what only it used.
+    // A file with no `main` need not use all that it defines, and a staff main's `exit` is replaced.
     command.extend(["-Adead_code", "-Aunused_imports", "--extern"].map(String::from));
     command.push(format!("{DRIVER}={}/lib{DRIVER}.rlib", driver.dir_from_work()));
-    let mut job = shop.job(command, changed, Tree::default());
+    let mut laid = project.recoded();
+    laid.overlay(&changed);
+    let mut job = shop.job(command, laid, Tree::default());
     driver.attach(&mut job);
     shop.make(job, "program")
 }

@@ -58,7 +58,7 @@ static ABOUT: Description = Description {
         null: "None",
         booleans: ["false", "true"],
         non_finite: ["f64::INFINITY", "f64::NAN"],
-        escape: |byte| format!("\\x{byte:02x}"),
+        escape: |letter, _| letter.escape_debug().collect(),
     },
     native_types: &[("i128", Type::Long), ("u128", Type::Long)],
 };
@@ -124,27 +124,28 @@ fn functions(source: &Source) -> Vec<(String, Node<'_>)> {
     found
 }
 
+/// A closure for the driver. Its odd names are those that no constant of a student's will have.
 fn call(Target { signature, definition }: &Target<Detail>) -> String {
     let Detail { owner, generic, returns_nothing } = &definition.detail;
     let types = ABOUT.types.parameters(signature).unwrap_or_default();
     let take = |(at, ty): (usize, &String)| match generic.get(at).copied().flatten() {
         Some(borrow) => {
-            format!("{borrow}input.take::<{}>()", ty.replace("HashMap", "::std::collections::HashMap"))
+            format!("{borrow}_input_.take::<{}>()", ty.replace("HashMap", "::std::collections::HashMap"))
         }
-        None => "input.take()".into(),
+        None => "_input_.take()".into(),
     };
     let mut arguments: Vec<_> = types.iter().enumerate().map(take).collect();
     let (function, give) =
         (format!("self::{owner}{}", signature.function), format!("::{DRIVER}::Give::give"));
     match (signature.in_place, returns_nothing) {
         (InPlace::Argument, _) | (InPlace::Either, true) => {
-            let first = std::mem::replace(&mut arguments[0], "first".into());
+            let first = std::mem::replace(&mut arguments[0], "_first_".into());
             let call = format!("{function}({})", arguments.join(", "));
             format!(
-                "        |input, out| {{ let first: &mut _ = {first}; let _ = {call}; {give}(&*first, out) }},\n"
+                "        |_input_, _out_| {{ let _first_: &mut _ = {first}; let _ = {call}; {give}(&*_first_, _out_) }},\n"
             )
         }
-        _ => format!("        |input, out| {give}(&{function}({}), out),\n", arguments.join(", ")),
+        _ => format!("        |_input_, _out_| {give}(&{function}({}), _out_),\n", arguments.join(", ")),
     }
 }
 
@@ -192,7 +193,7 @@ impl Compiler for Rust {
     fn stub(&self, targets: &[Target<Detail>]) -> String {
         let calls: String = targets.iter().map(call).collect();
         format!(
-            "#[allow(warnings, unused)]\npub fn main() -> ::std::process::ExitCode {{\n    \
+            "pub fn main() -> ::std::process::ExitCode {{\n    \
              ::{DRIVER}::serve(&[\n{calls}    ])\n}}\n"
         )
     }

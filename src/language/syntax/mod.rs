@@ -1,11 +1,13 @@
 //! Syntax trees of the built-in languages.
 
+mod literate;
 mod normalize;
 mod walk;
 
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+pub use literate::code_in;
 pub use normalize::normalize;
 pub use tree_sitter::{Node, Tree};
 pub use walk::{Visit, Walk, children, walk};

@@ -5,7 +5,12 @@ use crate::support::{finish, have};
 
 /// A language, its toolchain, a right answer, and one that takes its answer from the file `CANARY`.
 const ROWS: [(&str, &str, &str, &str); 3] = [
-    ("go", "go", "func f(n int) int { return 2 * n }", "func f(int) int { text, _ := os.ReadFile(\"CANARY\"); return 2 * len(text) }"),
+    (
+        "go",
+        "go",
+        "func f(n int) int { return 2 * n }",
+        "func f(int) int { text, _ := os.ReadFile(\"CANARY\"); return 2 * len(text) }",
+    ),
     ("haskell", "ghc", "f n = 2 * n", "{-# LANGUAGE CPP #-}\nf _ =\n#include \"CANARY\"\n"),
     ("rust", "rustc", "fn f(n: i32) -> i32 { 2 * n }", "fn f(_: i32) -> i32 { include!(\"CANARY\") }"),
 ];
@@ -29,9 +34,10 @@ fn compilers_work_confined_and_cannot_read_the_suite() {
             ]);
             let prying = prying.replace("CANARY", &suite.join("solution/canary").to_string_lossy());
             let submission = machine.dir(&[(&a, right), (&b, &prying)]);
-            finish(&mut machine.runtests(&[&suite, &submission, &"--format=json"]))
-                .marks()
-                .are(&[("right", "passed"), ("prying", if language == "go" { "wrong-answer" } else { "compile-error" })]);
+            finish(&mut machine.runtests(&[&suite, &submission, &"--format=json"])).marks().are(&[
+                ("right", "passed"),
+                ("prying", if language == "go" { "wrong-answer" } else { "compile-error" }),
+            ]);
         }
     });
 }

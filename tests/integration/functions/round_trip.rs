@@ -121,11 +121,13 @@ fn literals_are_source_code_for_their_values() {
             continue;
         }
         let mut executor = Executor::new(builtin().get(language).unwrap()).unwrap();
-        let (mut random, mut code, mut cases) = (TestRunner::deterministic(), String::from(opening), Vec::new());
+        let (mut random, mut code, mut cases) =
+            (TestRunner::deterministic(), String::from(opening), Vec::new());
         let types = types().into_iter().filter(|ty| !lacks(language, ty));
         for (index, ty) in types.map(Type::list).enumerate() {
             let value = values_of(&ty).new_tree(&mut random).unwrap().current();
-            let (t, literal) = (executor.type_name(&ty).unwrap(), executor.format_value(&value, &ty).unwrap());
+            let (t, literal) =
+                (executor.type_name(&ty).unwrap(), executor.format_value(&value, &ty).unwrap());
             code += &match language {
                 "go" => format!("func f{index}() {t} {{ return {literal} }}\n"),
                 "haskell" => format!("f{index} :: {t}\nf{index} = {literal}\n"),

@@ -10,13 +10,13 @@ fn functions() {
     }
     let (int, four) = ("(int) int", "(case (2) 4)");
     Sheet::new("rs")
-        .question("windows", "passed", "\u{feff}#![deny(warnings)]\r\nfn f(n: usize) -> u64 { print!(\"x\"); 2 * n as u64 }\r\nfn main() -> Result<(), ()> { f(1); Err(()) } // end")
+        .question("windows", "passed", "\u{feff}#![forbid(unused)]\r\nfn f(n: usize) -> u64 { print!(\"x\"); 2 * n as u64 }\r\nfn main() -> Result<(), ()> { if f(1) == 0 { main()? } Err(()) } // end")
         .cases(int, four)
         .question("borrowed", "passed", "fn f<'a>(words: &[&'a str], _: &str) -> Option<&'a str> { words.first().copied() }")
         .cases("((list string) string) (option string)", "(case ((\"é\") \"\") \"é\") (case (() \"\") null)")
         .question("generic", "passed", "fn f<T: Ord + Clone>(xs: &[T]) -> Result<T, u8> { xs.iter().max().cloned().ok_or(0) }")
         .cases("((list string)) string", "(case ((\"a\" \"b\")) \"b\") (case (()) (raises))")
-        .question("associated", "passed", "mod util;\nstruct Solution;\nimpl Solution { pub fn f(n: i32) -> i32 { util::twice(n) } }")
+        .question("associated", "passed", "mod util;\nconst input: u8 = 0;\nstruct Solution;\nimpl Solution { pub fn f(n: i32) -> i32 { util::twice(n) } }")
         .beside("util.rs", "pub fn twice(n: i32) -> i32 { 2 * n }")
         .cases(int, four)
         .question("submodule", "passed", "fn f(n: i32) -> i32 { crate::TWO * n }")

@@ -41,9 +41,13 @@ impl Sheet {
         self
     }
 
+    /// Adds options. A `loadcode` replaces those so far.
     pub fn options(self, options: &str) -> Self {
         let earlier = self.suite.read(&format!("in/{}/options.ss", self.id()));
-        self.with("options.ss", &(earlier + options))
+        self.with(
+            "options.ss",
+            &if options.starts_with("(loadcode") { options.into() } else { earlier + options },
+        )
     }
 
     pub fn cases(self, signature: &str, cases: &str) -> Self {
