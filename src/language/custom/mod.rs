@@ -127,7 +127,10 @@ impl Language for Custom {
     }
 
     fn run_test(&self, run: &mut Run) -> Result<Vec<CaseResult>, Stop> {
-        let required = self.planner().finish();
-        Ok(vec![run::run_test(run, &self.file, &required)?])
+        Ok(vec![run::run_test(run, &self.file, &self.required_files())?])
+    }
+
+    fn required_files(&self) -> Vec<PathBuf> {
+        self.planner().finish()
     }
 }

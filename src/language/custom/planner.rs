@@ -102,7 +102,10 @@ impl Planner {
             let help = "write (provide initialize parse-option interpret-file run-test), and define each";
             return Err(problem(format!("this language does not provide {}", names.join(", "))).help(help));
         }
-        self.required = required.iter().filter_map(Value::as_str).map(PathBuf::from).collect();
+        // Racket takes either spelling of a module's file for the other.
+        let spellings = |path: &Path| [path.with_extension("ss"), path.with_extension("rkt"), path.into()];
+        let paths = required.iter().filter_map(Value::as_str).map(Path::new).flat_map(spellings);
+        self.required = paths.filter(|path| path.is_file()).collect();
         Ok(process)
     }
 }

@@ -28,12 +28,8 @@ fn language_files(file: &Path, required: &[PathBuf]) -> io::Result<Tree> {
     tree.add_staff_path(dir, &mirrored(dir))?;
     // Racket tells a stale .zo by its time stamp, which a copy does not keep.
     tree.files.retain(|path, _| path.extension().is_none_or(|end| end != "zo"));
-    for path in
-        required.iter().flat_map(|path| [path.with_extension("ss"), path.with_extension("rkt"), path.clone()])
-    {
-        if path.is_file() {
-            tree.insert(mirrored(&path), File::read(&path)?);
-        }
+    for path in required {
+        tree.insert(mirrored(path), File::read(path)?);
     }
     Ok(tree)
 }

@@ -20,14 +20,14 @@ const RACKET: Notation = Notation {
     map: ["(hash ", ")"],
     entry: ["", " ", ""],
     special: |value| {
-        scalar(value).or_else(|| value.items().and_then(|_| quoted(value)).map(|text| format!("'{text}")))
+        scalar(value).or_else(|| short_list(value).and_then(|_| quoted(value)).map(|text| format!("'{text}")))
     },
 };
 
 const TEACHING: Notation = Notation { booleans: ["#false", "#true"], special: scalar, ..RACKET };
 
 const BEGINNER: Notation = Notation {
-    special: |value| match value.items() {
+    special: |value| match short_list(value) {
         Some(items) => {
             let conses: String = items.iter().map(|item| format!("(cons {} ", show_beginner(item))).collect();
             Some(format!("{conses}'(){}", ")".repeat(items.len())))
@@ -36,6 +36,15 @@ const BEGINNER: Notation = Notation {
     },
     ..TEACHING
 };
+
+/// A list's items, unless it has so many parts that only the plain form, which stops at a limit, will do.
+fn short_list(value: &Value) -> Option<&[Value]> {
+    fn fits(value: &Value, room: &mut usize) -> bool {
+        room.checked_sub(1).inspect(|left| *room = *left).is_some()
+            && value.children().all(|child| fits(child, room))
+    }
+    value.items().filter(|_| fits(value, &mut 1000))
+}
 
 fn show_beginner(value: &Value) -> String {
     Level::Beginner.notation().show(value)

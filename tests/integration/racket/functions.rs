@@ -10,7 +10,8 @@ fn values_and_conventions() {
     }
     let code = "#lang racket\n(define (same x) x)\n(define (find-it x items) (index-of items x))\n\
                 (define (zero-first! v) (vector-set! v 0 0))\n(define (split n) (quotient/remainder n 10))\n\
-                (define (boom x) (error 'boom \"no\"))\n(define seven 7)";
+                (define (boom x) (error 'boom \"no\"))\n(define seven 7)\n\
+                (define (buried n) (for/fold ([x (cons (void) (range n))]) ([_ 300]) (list x)))";
     let beginner = header("beginner", "") + "(define (half? x) (equal? x 0.5))\n(define (same x) x)";
     let suite = suite("racket");
     let rows = [
@@ -30,6 +31,7 @@ fn values_and_conventions() {
         ("values", "(function split)", "(case (42) (4 2))", "passed"),
         ("raises", "(function boom)", "(case (1) (raises))", "passed"),
         ("wrong", "(function same)", "(case ((1 (symbol a))) (1 \"a\"))", "wrong-answer"),
+        ("buried", "(function buried)", "(case (100000) 1)", "wrong-answer"),
         ("builtin", "(function reverse)", "(case ((1 2)) (2 1))", "missing-function"),
         ("arity", "(function same)", "(case (1 2) (raises))", "missing-function"),
         ("constant", "(function seven)", "(case () (raises))", "missing-function"),
@@ -59,6 +61,7 @@ fn values_and_conventions() {
     mark_paths(&suite, &dir(&[("a.rkt", code), ("b.rkt", &beginner)]))
         .are(&rows.map(|(id, _, _, want)| (id, want)))
         .says("wrong", &["(same '(1 a)): expected '(1 \"a\"), saw '(1 a)"])
+        .says("buried", &["saw (list (list"])
         .says("b-wrong", &["expected '(), saw (cons #true '())"])
         .says("arity", &["to take 2 arguments, found that it takes 1 argument"]);
 }
