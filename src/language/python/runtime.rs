@@ -5,12 +5,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::TOOL;
-use crate::files::{File, Tree};
+use crate::files::File;
 use crate::judge;
+use crate::language::compiled::cache::Recipe;
 use crate::language::function::Reply;
 use crate::language::{Run, Stop};
 use crate::record::{CaseResult, Reason};
-use crate::sandbox::{Area, Ending, Job, Limits, Outcome, Server, Start};
+use crate::sandbox::{Ending, Job, Limits, Outcome, Server, Start};
 use crate::value::{Value, wire};
 
 /// A file of the driver's package: its name and its source.
@@ -27,6 +28,8 @@ pub const DRIVER: &[Module] = &[
     ("seeding.py", include_str!("_runtests/seeding.py")),
     ("wire.py", include_str!("_runtests/wire.py")),
 ];
+
+const BUILD: Module = ("build.py", include_str!("_runtests/build.py"));
 
 /// What the driver is to do: calls to functions of its modules, in order.
 #[derive(Clone, Debug, Default, Hash)]
@@ -70,14 +73,21 @@ impl Runtime {
         let names: Vec<_> = more.iter().map(|(name, _)| name).collect();
         let runtime = run.shared.get((run.bare_key(), needs, names, &first), || {
             let python = run.toolchain(&TOOL)?;
-            let command = vec![python.command(), Area::Kit.path("_runtests/__main__.py")];
+            let package = DRIVER.iter().chain(more).chain([&BUILD]);
+            let recipe = Recipe {
+                name: "python-driver",
+                toolchain: &python,
+                sources: package
+                    .map(|(name, source)| (format!("_runtests/{name}"), File::new(source)))
+                    .collect(),
+                env: Vec::new(),
+                commands: vec![vec![python.command(), "-Sm".into(), "_runtests.build".into()]],
+            };
+            let driver = recipe.get(run)?;
+            let command = vec![python.command(), driver.path("_runtests/start.pyc")];
             let mut job = run.bare_job(Start::Exec(command), None);
             python.lend_to(&mut job);
-            let package = DRIVER
-                .iter()
-                .chain(more)
-                .map(|(name, source)| (format!("_runtests/{name}"), File::new(source)));
-            job.layers.push((Area::Kit, Arc::new(Tree::from_iter(package))));
+            driver.attach(&mut job);
             job.request =
                 Request::default().step("load", "needs", needs.iter().map(|name| name.as_str().into())).0;
             job.request.extend(&first.0);
