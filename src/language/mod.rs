@@ -4,6 +4,7 @@ mod environment;
 mod interface;
 mod memo;
 mod registry;
+mod resident;
 mod run;
 mod toolchain;
 

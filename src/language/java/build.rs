@@ -9,7 +9,7 @@ use super::compiler::{self, Diagnostic, Input, Product};
 use super::reach;
 use super::source::Source;
 use crate::files::{self, File, Tree};
-use crate::language::javascript::resident::StaffSource;
+use crate::language::resident::StaffSource;
 use crate::language::{Run, Stop};
 use crate::options::Kind;
 use crate::record::Reason;

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::compiler::{self, Input};
 use super::source::{Source, has_modifier, is_type, name_of};
 use crate::files::{File, Tree};
-use crate::language::javascript::resident::StaffSource;
+use crate::language::resident::StaffSource;
 use crate::language::syntax::{self, Grammar, Node};
 use crate::language::{Case, Run, Stop};
 use crate::options::State;

@@ -14,7 +14,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::function::{self, Functions};
-use super::javascript::resident;
+use super::resident;
 use super::{Case, Config, Handling, Language, Registry, Run, Stop};
 use crate::options::{Kind, State};
 use crate::record::CaseResult;

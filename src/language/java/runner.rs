@@ -9,7 +9,7 @@ use super::source::qualified;
 use super::{Java, types};
 use crate::judge;
 use crate::language::function::{self, Call, Functions};
-use crate::language::javascript::resident::{self, Asked, Runtime, StaffSource};
+use crate::language::resident::{self, Asked, Runtime, StaffSource};
 use crate::language::{self, MB, Run, Stop};
 use crate::options::Kind;
 use crate::record::{CaseResult, Reason};

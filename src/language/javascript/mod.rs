@@ -2,13 +2,13 @@
 
 mod node;
 mod outline;
-pub(super) mod resident;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use self::node::Student;
 use super::function::{self, Abilities, Functions, Signature};
+use super::resident;
 use super::{Case, Config, Handling, Language, Registry, Run, Stop};
 use crate::options::{Kind, State};
 use crate::record::CaseResult;

@@ -8,10 +8,10 @@ use std::time::Duration;
 use serde_json::json;
 
 use super::outline::Outline;
-use super::resident::{self, Asked, Runtime, StaffSource};
 use crate::files::{File, Tree};
 use crate::judge;
 use crate::language::function::Call;
+use crate::language::resident::{self, Asked, Runtime, StaffSource};
 use crate::language::{self, MB, Run, Stop, Tool};
 use crate::record::{CaseResult, Reason};
 use crate::sandbox::{Area, Ending, Job, Limit, Outcome, Server, Start};
