@@ -1,6 +1,6 @@
 //! Building the program that answers function cases.
 
-use super::build::{self, Unit, reworded, words};
+use super::build::{self, Object, Unit, reworded};
 use super::search::Found;
 use super::{Dialect, outline, prelude, staff, stub, units};
 use crate::files::File;
@@ -44,7 +44,7 @@ pub fn build(
     let home = holder.map_or(file, |(home, _)| *home);
     let own = object(dialect, shop, home, targets)?;
     if targets.is_empty() {
-        return Ok(own);
+        return Ok(own.file);
     }
     let (mut objects, mut broken) = (vec![own], None);
     for other in units::compiled(&project).into_iter().filter(|other| *other != home) {
@@ -69,7 +69,7 @@ pub fn is_mismatch(errors: &str) -> bool {
     first.is_some_and(|line| line.starts_with(&format!("{STUB}.h:")) || line.starts_with("runtests_wire"))
 }
 
-fn link(dialect: Dialect, shop: &mut Workshop, objects: &[File]) -> Result<File, Stop> {
+fn link(dialect: Dialect, shop: &mut Workshop, objects: &[Object]) -> Result<File, Stop> {
     let serve = dialect.pick(SERVE_C, SERVE_CPP);
     let compile = |language, name| {
         // The student may have written a wrong strlen, so no loop of ours may become a call of it.
@@ -83,12 +83,11 @@ fn link(dialect: Dialect, shop: &mut Workshop, objects: &[File]) -> Result<File,
     for name in ["runtests_wire.o", "runtests_serve.o"] {
         let bytes =
             driver.read(name).map_err(|error| Stop::new(Reason::System, format!("{name}: {error}")))?;
-        objects.push(File::new(bytes));
+        objects.push(Object { source: "the test driver".into(), file: File::new(bytes) });
     }
     // Dropping what is never called forgives a `main` that uses a function not yet written.
-    let mut options = words("-Wl,--gc-sections,--wrap=main");
-    options.extend(words(dialect.pick("-Wl,--wrap=abort,--wrap=__assert_fail", "")));
-    build::link(shop, &objects, &options)
+    let options = dialect.pick("-Wl,--wrap=abort,--wrap=__assert_fail", "");
+    super::link::link(shop, &objects, &format!("-Wl,--gc-sections,--wrap=main {options}"))
 }
 
 fn object(
@@ -96,7 +95,7 @@ fn object(
     shop: &mut Workshop,
     file: usize,
     targets: &[Target<Found>],
-) -> Result<File, Stop> {
+) -> Result<Object, Stop> {
     let project = shop.project.clone();
     let source = &project.files[file];
     let mut helps = vec![Help::None, Help::Headers];
@@ -152,7 +151,11 @@ fn unit(
     help: Help,
 ) -> Unit {
     let project = shop.project.clone();
-    let mut unit = Unit { path: wrapper(dialect), ..Unit::default() };
+    let mut unit = Unit {
+        path: wrapper(dialect),
+        is_strict: dialect == Dialect::C,
+        ..Unit::named(&source.path.to_string_lossy())
+    };
     let mut text = String::new();
     let mut include = |name: &str, content: &str| {
         unit.kit.insert(name, File::new(content));

@@ -2,8 +2,11 @@
 
 mod build;
 mod calls;
+mod link;
+mod needs;
 mod outline;
 mod prelude;
+mod prototypes;
 mod search;
 mod staff;
 mod stub;
@@ -80,6 +83,10 @@ impl Compiler for Dialect {
             (Value::Int(code @ 0..=127), Type::Char) => Value::Char(char::from(code as u8)),
             (value, _) => value,
         }
+    }
+
+    fn check_need(&self, shop: &mut Workshop, name: &str) -> Result<(), Stop> {
+        needs::check(*self, shop, name)
     }
 
     fn is_mismatch(&self, errors: &str) -> bool {

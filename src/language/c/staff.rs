@@ -5,15 +5,19 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::build::{self, Unit, reworded, words};
-use super::outline::{self, Header, Slot};
-use super::{Dialect, units};
+use super::link::link;
+use super::outline::{self, Header};
+use super::{Dialect, prototypes, units};
 use crate::files::{File, Tree};
-use crate::language::compiled::{Definition, Project, Source, Workshop, is_rejection, kit};
+use crate::language::compiled::{Source, Workshop, is_rejection, kit};
+use crate::language::syntax::{self, Node};
 use crate::language::{Stop, token};
-use crate::record::Reason;
 
 /// Lets any number of files have a `main`, however it is spelled, and gives way to the staff's.
 pub const WEAK_MAIN: &str = "#pragma weak main\n";
+
+/// The name of the changed copy of the staff's file.
+pub const COPY: &str = "runtests_main";
 
 static EXIT: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(^|[^\w.>:])((std)?::)?exit\s*\(").expect("the pattern is valid"));
@@ -52,8 +56,8 @@ pub fn build(dialect: Dialect, shop: &mut Workshop, main: &Source) -> Result<Fil
     let compiled = unit.compile(dialect, shop);
     objects
         .extend([compiled.map_err(|stop| reworded(stop, |line| Some(line.replace(&exit, "exit"))))?, entry]);
-    check_prototypes(&project, main, &files)?;
-    build::link(shop, &objects, &words("-Wl,--gc-sections,--wrap=main"))
+    prototypes::check(&project, main, &files)?;
+    link(shop, &objects, "-Wl,--gc-sections,--wrap=main")
 }
 
 /// The staff's file, with its own `exit` made a way to finish, and with what a student's header may
@@ -68,7 +72,8 @@ fn guarded(dialect: Dialect, shop: &mut Workshop, main: &Source, exit: &str) -> 
     if asserts && !main.mentions("NDEBUG") && !main.text.contains("define assert") {
         undo += "#undef NDEBUG\n#undef assert\n#include <assert.h>\n";
     }
-    for (include, _) in units::local_includes(main) {
+    let is_outermost = |node: &Node| node.parent().is_some_and(|parent| parent.parent().is_none());
+    for include in units::local_includes(main).map(|(node, _)| node).filter(is_outermost) {
         let line = include.start_position().row + 1 + main.of(include).matches('\n').count();
         edits.push((include.end_byte()..include.end_byte(), format!("{undo}#line {line}\n")));
     }
@@ -79,7 +84,7 @@ fn guarded(dialect: Dialect, shop: &mut Workshop, main: &Source, exit: &str) -> 
         main.edited(edits)
     );
     let mut unit = Unit::of(dialect, shop, main);
-    let copy = main.path.with_file_name("runtests_main");
+    let copy = main.path.with_file_name(COPY);
     unit.path = format!("./{}", copy.display());
     unit.changed = Tree::from_iter([(copy, File::new(text)), (main.path.clone(), File::new(&main.bytes))]);
     // The compiler would answer for a student's `abs` or `strlen` itself.
@@ -101,7 +106,7 @@ pub fn without_mains<'s>(
     for source in sources {
         let mut edits = Vec::new();
         for (header, node) in outline::mains(source).into_iter().filter(|(header, _)| test(header)) {
-            let mut words = crate::language::syntax::walk(node).map(|at| at.node);
+            let mut words = syntax::walk(node).map(|at| at.node);
             let name = words.find(|word| word.kind() == "identifier" && source.of(*word) == "main");
             edits.extend(
                 name.map(|name| (name.byte_range(), "__attribute__((weak)) runtests_own_main".into())),
@@ -118,74 +123,16 @@ pub fn without_mains<'s>(
     changed
 }
 
-/// The linker matches functions by name, and a call with the wrong types would give garbage.
-fn check_prototypes(project: &Project, main: &Source, files: &[usize]) -> Result<(), Stop> {
-    let headers = units::reached(project, main).into_iter().map(|file| &project.files[file]);
-    let outer = |source| outline::functions(source).into_iter().filter(|(header, _)| header.scope.is_empty());
-    let declared: Vec<_> = headers.chain([main]).flat_map(outer).map(|(header, _)| header).collect();
-    let defined = files.iter().map(|file| &project.files[*file]).flat_map(|source| {
-        outer(source)
-            .filter(|(header, _)| header.has_body && !header.is_static)
-            .map(move |found| (source, found))
-    });
-    let defined: Vec<_> = defined.collect();
-    for wanted in declared.iter().filter(|header| !header.has_body && header.name() != "main") {
-        let name = wanted.name();
-        let is_own = declared.iter().any(|other| other.name() == name && other.has_body);
-        let mut same = defined.iter().filter(|(_, (header, _))| header.name() == name).peekable();
-        let Some((source, (_, node))) = same.peek().copied() else { continue };
-        // A prototype that the staff's file never uses can do no harm.
-        if !is_own
-            && is_called(main, name)
-            && same.all(|(_, (header, _))| clashes(wanted, header))
-            && declared
-                .iter()
-                .filter(|other| other.name() == name)
-                .all(|other| other.parameters == wanted.parameters)
-        {
-            let found = Definition::at(0, source, *node, ()).found.unwrap_or_default();
-            let message = format!("`{name}` has the wrong signature: expected `{wanted}`, found {found}");
-            return Err(Stop::new(Reason::MissingFunction, message));
-        }
-    }
-    Ok(())
-}
-
-fn is_called(main: &Source, name: &str) -> bool {
-    !main.redirect_calls(&[name], "").is_empty()
-}
-
-fn clashes(wanted: &Header, found: &Header) -> bool {
-    let differ = |(a, b): (&Slot, &Slot)| passing(a).zip(passing(b)).is_some_and(|(a, b)| a != b);
-    let parameters = wanted.parameters.as_ref().zip(found.parameters.as_ref());
-    (!wanted.result.is_void() && differ((&wanted.result, &found.result)))
-        || parameters.is_some_and(|(a, b)| a.len() != b.len() || a.iter().zip(b).any(differ))
-}
-
-/// How a value of this type is passed, if its spelling shows that.
-fn passing(slot: &Slot) -> Option<&'static str> {
-    let has = |word| slot.base.split_whitespace().any(|own| own == word);
-    if slot.depth > 0 || !slot.reference.is_empty() {
-        return Some("pointer");
-    }
-    let kinds = [
-        ("void", "void"),
-        ("double", "double"),
-        ("float", "float"),
-        ("long", "long"),
-        ("size_t", "long"),
-        ("int", "int"),
-        ("unsigned", "int"),
-        ("char", "int"),
-    ];
-    kinds.into_iter().find(|(word, _)| has(*word)).map(|(_, kind)| kind)
-}
-
 /// Whether the staff's file fails to compile whatever the student wrote.
 pub fn is_broken(dialect: Dialect, shop: &mut Workshop, main: &Source, errors: &str) -> bool {
     let place = format!("{}:", main.path.display());
     if !errors.lines().any(|line| line.contains(&place) && line.contains("error: ")) {
         return false;
+    }
+    if let Some(absent) = errors.lines().find(|line| line.contains(&place) && line.contains("fatal error: "))
+    {
+        // A header in angle brackets is the machine's to have.
+        return !units::local_includes(main).any(|(_, name)| absent.contains(name));
     }
     let project = shop.project.clone();
     let mut alone = shop.without_student(&main.path.to_string_lossy(), File::new(&main.bytes));

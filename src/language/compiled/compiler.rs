@@ -152,6 +152,11 @@ pub trait Compiler: Send + Sync + 'static {
     /// Adjusts a case's job, such as to tell the runtime of the memory limit.
     fn prepare(&self, _job: &mut Job) {}
 
+    /// Fails if a library that the test `needs` is absent. It must not look at the student's files.
+    fn check_need(&self, _shop: &mut Workshop, _name: &str) -> Result<(), Stop> {
+        Ok(())
+    }
+
     /// Whether these errors, from code that compiles with nothing calling it, are the call's. If
     /// not, they are shown as the student's own.
     fn is_mismatch(&self, _errors: &str) -> bool {

@@ -42,13 +42,17 @@ pub fn execute(run: &mut Run, job: &mut Job) -> Result<(Outcome, Option<CaseResu
 
     let logs = outcome.files.files.extract_if(.., |path, _| path.starts_with(LOGS));
     let log: String = logs.map(|(_, file)| files::decode(&file.bytes).into_owned()).collect();
-    let stderr = files::decode(&outcome.stderr);
+    let stderr = files::decode(&outcome.stderr).into_owned();
     let undefined = stderr.rfind(UNDEFINED).filter(|_| outcome.ending == Ending::Exited(REPORTED));
     let report = [MARKER, "ERROR: ", UNDEFINED, "LeakSanitizer has"]
         .iter()
         .find_map(|start| Some(from_line_of(&log, log.find(start)?)))
         .or_else(|| Some(from_line_of(&stderr, undefined?)))
         .map(|report| CaseResult::failed(Reason::MemoryError, message(report)));
+    if let Some(at) = undefined {
+        let own = &stderr[..stderr.len() - from_line_of(&stderr, at).len()];
+        outcome.stderr = own.into();
+    }
     Ok((outcome, report))
 }
 
@@ -98,7 +102,8 @@ fn message(report: &str) -> String {
         Some((_, rest)) => rest.strip_prefix(' ').unwrap_or(rest),
         None => line,
     };
-    let noise = [MARKER, "runtests_", "__wrap_main", "__libc_start", " _start ", "(below main)"];
+    let noise =
+        [MARKER, "runtests_", "__wrap_main", "__libc_start", " _start ", "(below main)", "Exit program on"];
     let lines: Vec<_> = report
         .lines()
         .map(without_id)

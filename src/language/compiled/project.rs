@@ -28,9 +28,13 @@ pub type Edits = Vec<(Range<usize>, String)>;
 
 impl Source {
     pub(super) fn new(path: PathBuf, bytes: &Arc<[u8]>, listed: bool, grammar: Grammar) -> Self {
-        let text = files::decode(bytes).into_owned();
+        let mut text = files::decode(bytes).into_owned();
+        let is_classic_mac = text.contains('\r') && !text.contains('\n');
+        if is_classic_mac {
+            text = text.replace('\r', "\n");
+        }
         let has_bom = encoding_rs::Encoding::for_bom(bytes).is_some();
-        let bytes = if has_bom { text.as_bytes().into() } else { bytes.clone() };
+        let bytes = if has_bom || is_classic_mac { text.as_bytes().into() } else { bytes.clone() };
         let text = syntax::code_in(&path, text);
         Self { path, bytes, text, listed, grammar, tree: OnceLock::new() }
     }

@@ -25,7 +25,11 @@ pub(super) fn program(file: File) -> Program {
 impl<C: Compiler> Compiled<C> {
     /// A workshop that has at least one file to build.
     pub(super) fn workshop<'r, 'a>(&self, run: &'r mut Run<'a>) -> Result<Workshop<'r, 'a>, Stop> {
-        let shop = Workshop::new(run, self.about())?;
+        let (shared, settings) = (run.shared, run.settings());
+        let mut shop = Workshop::new(run, self.about())?;
+        for name in &settings.needs {
+            shared.get((shop.setup(), "needs", name), || self.compiler.check_need(&mut shop, name))?;
+        }
         if shop.project.listed().next().is_none() {
             return Err(Stop::new(
                 Reason::MissingFile,

@@ -16,6 +16,8 @@ fn ordinary_source_passes() {
         ("bare", "bool f(char *s) { return strlen(s) > 1 && atof(s) == sqrt(6.25); }",
             r#"(signature (string) bool) (case ("2.5") #t)"#, "passed"),
         ("undeclared", "double f(char *s) { return atof(s); }", r#"(signature (string) float) (case ("2.5") 2.5)"#, "passed"),
+        ("silenced", "int f(int n) { return atof(\"1\"); }", "(flags -w) (case (1) 1)", "passed"),
+        ("classic-mac", "// f\rint f(int n) {\r  return n;\r}\r", ONE, "passed"),
         ("own-names", "typedef enum { false, true } bool;\nint y1;\nint round(int n) { return n; }\n\
             bool f(int n) { return round(n) == (int)strlen(\"a\") && INT_MAX; }", "(signature (int) bool) (case (1) #t)", "passed"),
         ("void-main", "static int f(int n) { return n; }\nvoid main() { puts(\"no\"); }", ONE, "passed"),
@@ -96,7 +98,7 @@ fn wrong_code_fails_for_its_own_reason() {
     .says("no-length", &["int f(int *arg1, int arg1_length)"])
     .says("syntax", &["syntax.c:3:"])
     .says("unclosed", &["unclosed.c:2:"])
-    .says("unlinked", &["undefined reference", "helper"])
+    .says("unlinked", &["unlinked.c", "undefined reference", "helper"])
     .says("recurses", &["SIGSEGV"]);
 }
 

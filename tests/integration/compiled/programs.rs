@@ -23,6 +23,10 @@ fn several_files_flags_and_failures() {
         ("crash", "(loadcode crash.c)", "runtime-error"),
         ("bad-flag", "(loadcode void.c) (flags --no-such-flag)", "suite"),
         ("bad-library", "(loadcode void.c) (flags -lnosuchlibrary)", "suite"),
+        ("has-needs", "(loadcode void.c) (needs math.h m)", "passed"),
+        ("needs-header", "(loadcode void.c) (needs no/such.h)", "suite"),
+        ("needs-library", "(loadcode void.c) (needs nosuchlibrary)", "suite"),
+        ("other-linker", "(loadcode src/twice.c) (flags -fuse-ld=bfd)", "compile-error"),
         ("no-compiler", "(loadcode void.c) (toolchain no-such-compiler)", "system"),
     ];
     let suite = dir(&[
@@ -59,7 +63,8 @@ fn several_files_flags_and_failures() {
         .are(&rows.map(|(id, _, verdict)| (id, verdict)))
         .says("warning", &["void.c:2:"])
         .says("no-main", &["there is no `main` function"])
-        .says("two-mains", &["multiple definition"])
+        .says("two-mains", &["multiple definition", "void.c", "wide.c"])
+        .says("other-linker", &["there is no `main` function"])
         .says("crash", &["SIGSEGV"])
         .exits(3);
 }

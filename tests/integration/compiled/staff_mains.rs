@@ -44,6 +44,8 @@ fn in_c() {
         ("signature", ASSERTS, PROTOTYPE, "int f(double n) { return 1; }\n", "missing-function"),
         ("absent", ASSERTS, PROTOTYPE, "", "compile-error"),
         ("bad-header", ASSERTS, "int f(int n)\n", RIGHT, "compile-error"),
+        ("staff-library", "#include <no/such.h>\nint main(void) {}\n", "", RIGHT, "suite"),
+        ("header-not-handed-in", "#include \"b.h\"\nint main(void) {}\n", "", RIGHT, "compile-error"),
         ("staff-typo", "int main(void) { return nothing; }\n", "", RIGHT, "suite"),
         ("staff-syntax", "#include \"a.h\"\nint main(void) {\n  return f(0) }\n", PROTOTYPE, RIGHT, "suite"),
     ])
