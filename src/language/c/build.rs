@@ -115,6 +115,11 @@ pub fn machine_flags(shop: &Workshop) -> Vec<String> {
     shop.flags.iter().filter(|flag| flag.starts_with("-m") || flag.starts_with("-stdlib=")).cloned().collect()
 }
 
+pub fn is_clang(shop: &Workshop) -> bool {
+    let real = shop.toolchain.program.canonicalize().unwrap_or_default();
+    real.file_name().is_some_and(|name| name.to_string_lossy().contains("clang"))
+}
+
 /// Whether the compiler takes this file as an input when it links.
 pub fn is_linked(path: &Path) -> bool {
     path.extension().is_some_and(|extension| LINKED.iter().any(|known| extension == *known))

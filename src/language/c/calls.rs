@@ -2,7 +2,7 @@
 
 use super::build::{self, Object, Unit, reworded};
 use super::search::Found;
-use super::{Dialect, outline, prelude, staff, stub, units};
+use super::{Dialect, outline, own_main, prelude, stub, units};
 use crate::files::File;
 use crate::language::Stop;
 use crate::language::compiled::{STUB, Source, Target, Workshop, is_rejection, kit};
@@ -65,7 +65,8 @@ pub fn build(
 
 /// Whether the first error is in our code, which means that the call does not suit the function.
 pub fn is_mismatch(errors: &str) -> bool {
-    let first = errors.lines().find(|line| line.contains(": error: "));
+    let first =
+        errors.lines().find(|line| line.contains(": error: ")).map(|line| line.trim_start_matches("./"));
     first.is_some_and(|line| line.starts_with(&format!("{STUB}.h:")) || line.starts_with("runtests_wire"))
 }
 
@@ -179,11 +180,11 @@ fn unit(
     if help == Help::HeadersAndNamespace {
         text += "using namespace std;\n";
     }
-    text += &format!("{}#include \"{}\"\n", staff::WEAK_MAIN, source.path.display());
+    text += &format!("{}#include \"{}\"\n", own_main::WEAK, source.path.display());
     if !targets.is_empty() {
         text += &include(&format!("{STUB}.h"), &stub::source(dialect, targets));
     }
-    unit.changed = staff::without_mains([source], |main| dialect == Dialect::Cpp && main.result.is_void());
+    unit.changed = own_main::where_needed(dialect, shop, source);
     unit.changed.insert(&unit.path, File::new(text));
 
     unit.arguments.push("-Wno-unused-function".into());

@@ -5,6 +5,7 @@ mod calls;
 mod link;
 mod needs;
 mod outline;
+mod own_main;
 mod prelude;
 mod prototypes;
 mod search;

@@ -106,8 +106,10 @@ pub fn leading(source: &Source) -> Vec<&str> {
 
 /// Arguments that load as many of `headers` as have a precompiled form. There may be none.
 pub fn precompiled(dialect: Dialect, shop: &mut Workshop, headers: &[&str]) -> Vec<String> {
+    // Clang refuses a precompiled header that has been moved.
     let usable = PRECOMPILED.iter().find(|set| set.iter().all(|header| headers.contains(header)));
-    let Some(set) = usable.filter(|_| dialect == Dialect::Cpp && is_gcc(shop) && cache::persists()) else {
+    let Some(set) = usable.filter(|_| dialect == Dialect::Cpp && !build::is_clang(shop) && cache::persists())
+    else {
         return Vec::new();
     };
     let mut flags = build::compile_flags(shop);
@@ -122,11 +124,4 @@ pub fn precompiled(dialect: Dialect, shop: &mut Workshop, headers: &[&str]) -> V
     // If it cannot be made, the build that follows is only slower, and says what is wrong.
     let built = shop.prebuilt("cpp-headers", &[("runtests_std.hpp", &includes(set))], vec![command]);
     built.map_or(Vec::new(), |built| vec!["-include".into(), built.path("runtests_std.hpp")])
-}
-
-/// Clang refuses a precompiled header that has been moved.
-fn is_gcc(shop: &Workshop) -> bool {
-    let real = shop.toolchain.program.canonicalize().unwrap_or_default();
-    let name = real.file_name().unwrap_or_default().to_string_lossy();
-    name.contains("g++") && !name.contains("clang")
 }

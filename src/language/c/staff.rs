@@ -6,15 +6,11 @@ use regex::Regex;
 
 use super::build::{self, Unit, reworded, words};
 use super::link::link;
-use super::outline::{self, Header};
-use super::{Dialect, prototypes, units};
+use super::{Dialect, outline, own_main, prototypes, units};
 use crate::files::{File, Tree};
 use crate::language::compiled::{Source, Workshop, is_rejection, kit};
-use crate::language::syntax::{self, Node};
+use crate::language::syntax::Node;
 use crate::language::{Stop, token};
-
-/// Lets any number of files have a `main`, however it is spelled, and gives way to the staff's.
-pub const WEAK_MAIN: &str = "#pragma weak main\n";
 
 /// The name of the changed copy of the staff's file.
 pub const COPY: &str = "runtests_main";
@@ -34,11 +30,13 @@ pub fn build(dialect: Dialect, shop: &mut Workshop, main: &Source) -> Result<Fil
         objects.push(shop.once(("tested", file, has_main), |shop| {
             let source = &project.files[file];
             let mut unit = Unit::of(dialect, shop, source);
-            unit.kit.insert("runtests_weak.h", File::new(WEAK_MAIN));
+            unit.kit.insert("runtests_weak.h", File::new(own_main::WEAK));
             unit.arguments.extend(["-include".into(), kit("runtests_weak.h")]);
-            unit.changed = without_mains([source], |main| {
-                !has_main || (dialect == Dialect::Cpp && main.result.is_void())
-            });
+            unit.changed = if has_main {
+                own_main::where_needed(dialect, shop, source)
+            } else {
+                own_main::renamed(source)
+            };
             unit.compile(dialect, shop)
         })?);
     }
@@ -51,8 +49,9 @@ pub fn build(dialect: Dialect, shop: &mut Workshop, main: &Source) -> Result<Fil
         Ok::<_, Stop>((exit, unit.compile_as(Dialect::C, shop)?))
     })?;
     let mut unit = guarded(dialect, shop, main, &exit);
-    let sources = included.iter().map(|file| &project.files[*file]);
-    unit.changed.overlay(&without_mains(sources, |_| !renames_main(main)));
+    for file in included.into_iter().filter(|_| !renames_main(main)) {
+        unit.changed.overlay(&own_main::renamed(&project.files[file]));
+    }
     let compiled = unit.compile(dialect, shop);
     objects
         .extend([compiled.map_err(|stop| reworded(stop, |line| Some(line.replace(&exit, "exit"))))?, entry]);
@@ -95,32 +94,6 @@ fn guarded(dialect: Dialect, shop: &mut Workshop, main: &Source, exit: &str) -> 
 /// Whether the staff's file gives the student's `main` another name, in order to call it.
 fn renames_main(main: &Source) -> bool {
     main.nodes().any(|at| at.node.kind() == "preproc_def" && main.field(at.node, "name") == "main")
-}
-
-/// Those of `sources` whose `main` passes `test`, with it renamed.
-pub fn without_mains<'s>(
-    sources: impl IntoIterator<Item = &'s Source>,
-    test: impl Fn(&Header) -> bool,
-) -> Tree {
-    let mut changed = Tree::default();
-    for source in sources {
-        let mut edits = Vec::new();
-        for (header, node) in outline::mains(source).into_iter().filter(|(header, _)| test(header)) {
-            let mut words = syntax::walk(node).map(|at| at.node);
-            let name = words.find(|word| word.kind() == "identifier" && source.of(*word) == "main");
-            edits.extend(
-                name.map(|name| (name.byte_range(), "__attribute__((weak)) runtests_own_main".into())),
-            );
-            if !header.result.is_void() && source.of(node).ends_with('}') {
-                // Only `main` itself may leave this out.
-                edits.push((node.end_byte() - 1..node.end_byte() - 1, "return 0;".into()));
-            }
-        }
-        if !edits.is_empty() {
-            changed.insert(&source.path, File::new(source.edited(edits)));
-        }
-    }
-    changed
 }
 
 /// Whether the staff's file fails to compile whatever the student wrote.

@@ -17,7 +17,7 @@ fn ordinary_source_passes() {
     functions("cpp", &[
         ("bare", "int count;\nint f(const std::vector<int> &v) { return v.back() + count; }", LAST, "passed"),
         ("unqualified", "void f(vector<int> &v) { sort(v.begin(), v.end()); cout << 1; }", SORTED, "passed"),
-        ("void-main", "static int f(int n, int more = 0) { return n + more; }\nvoid main() { return; }", ONE, "passed"),
+        ("void-main", "static int f(int n, int more = 0) { return n + more; }\nvoid main() { if (!f(1)) main(); return; }", ONE, "passed"),
         ("auto-main", "auto f(int &&n) noexcept -> int { return n; }\nauto main() -> int {}", ONE, "passed"),
         ("class", "class Solution { int seen = 0; public: int f(vector<int>& v) { return v.at(1) + seen++; } };", LAST, "passed"),
         ("outside", "namespace a { using num = int; struct S { num f(num) const; }; num S::f(num n) const { return n; } }", ONE, "passed"),
