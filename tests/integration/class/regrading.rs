@@ -257,6 +257,7 @@ fn all_that_a_custom_language_reads_is_followed() {
         ("a1/languages/sum/definitions.ss", &*definitions(1), "1"),
         ("a1/in/n", "2", "3"),
         ("a1/in/options.ss", "(language sum) (value 100) (add 4)", "7"),
+        ("a1/shared.rkt", &shared(8), "15"),
     ];
     follows(&start, &edits);
 }
