@@ -105,7 +105,8 @@ fn needs(test: &Test) -> Vec<(u8, String)> {
         wanted.map(|(program, packages)| (0, format!("need 'command -v {program}' {packages}\n"))).collect();
 
     let unit = test.state.kind == Kind::Unit;
-    if unit && programs.contains(&"javac") && settings.classpath.is_empty() {
+    let packaged = settings.classpath.iter().any(|jar| jar.starts_with("/usr/share/java"));
+    if unit && programs.contains(&"javac") && (settings.classpath.is_empty() || packaged) {
         lines.push((1, "need 'test -e /usr/share/java/junit4.jar' junit4 junit5\n".into()));
     }
     if programs.contains(&"python3") && settings.toolchain.is_none() {
