@@ -5,8 +5,7 @@ use super::source::{self, declared, definition, imports, rename_main};
 use crate::language::compiled::{Edits, Project, Source};
 
 /// Predeclared names that a student could redefine so that a staff main's checks never fail.
-const TRUSTED: [&str; 11] =
-    ["panic", "recover", "len", "cap", "true", "false", "nil", "append", "copy", "print", "println"];
+const TRUSTED: [&str; 6] = ["panic", "recover", "len", "true", "false", "nil"];
 
 /// What goes into package `main`.
 pub struct Entry<'p> {

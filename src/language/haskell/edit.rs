@@ -33,7 +33,11 @@ pub fn student(source: &Source, name: &str, wanted: &[&str]) -> Module {
                 let own = mentions.filter(|node| source.of(*node) == module(source));
                 edits.extend(own.map(|node| (node.byte_range(), name.into())));
             }
-            if let Some(exports) = header.child_by_field_name("exports") {
+            let exports = header.child_by_field_name("exports");
+            if let Some(exports) = exports.filter(|_| module(source) == "Main") {
+                // A program's export list is no statement of its interface.
+                edits.insert(0, (exports.byte_range(), line_ends(source.of(exports))));
+            } else if let Some(exports) = exports {
                 let listed: Vec<_> = syntax::walk(exports).map(|at| source.of(at.node)).collect();
                 let absent = wanted.iter().filter(|wanted| !listed.contains(wanted));
                 let at = exports.start_byte() + 1;
@@ -54,10 +58,7 @@ pub fn staff(source: &Source, students: &[&str], implied: &[&str]) -> Module {
 
     let (mut edits, opening) = (Edits::new(), format!("module {STAFF} ({STAFF}.main) where"));
     match header(source) {
-        Some(header) => {
-            let lines = "\n".repeat(source.of(header).matches('\n').count());
-            edits.push((header.byte_range(), opening + &lines));
-        }
+        Some(header) => edits.push((header.byte_range(), opening + &line_ends(source.of(header)))),
         None => lines.insert(0, opening),
     }
     edits.push(before_body(source, &lines));
@@ -82,6 +83,11 @@ pub fn staff(source: &Source, students: &[&str], implied: &[&str]) -> Module {
 
 fn copy(source: &Source, name: &str, pragmas: &str, edits: Edits) -> Module {
     Module { name: name.into(), text: format!("{pragmas}{}{}", line_pragma(source, 1), source.edited(edits)) }
+}
+
+/// What must stand in for `text` if later lines are to keep their numbers.
+fn line_ends(text: &str) -> String {
+    text.matches('\n').collect()
 }
 
 fn line_pragma(source: &Source, line: usize) -> String {

@@ -14,7 +14,7 @@ use super::function::{Abilities, Signature};
 use super::syntax::Grammar;
 use super::{Registry, Stop, Tool};
 use crate::files::File;
-use crate::value::Type;
+use crate::value::{Type, Value};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.register(Compiled::language(Haskell));
@@ -187,6 +187,15 @@ impl Compiler for Haskell {
             Goal::Program => build::program(shop, &project),
             Goal::StaffMain(main) => build::staff_main(shop, &project, main),
             Goal::Functions(file, targets) => build_calls(shop, &project, &project.files[*file], targets),
+        }
+    }
+
+    fn conform(&self, value: Value, ty: &Type) -> Value {
+        match (value, ty) {
+            (Value::String(text), Type::List(item)) if **item == Type::Char => {
+                Value::List(text.chars().map(Value::Char).collect())
+            }
+            (value, _) => value,
         }
     }
 

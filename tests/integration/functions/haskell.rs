@@ -67,7 +67,7 @@ fn programs_and_staff_mains() {
         .staff(imports)
         .question("wrong", "runtime-error", "module A where\nf _ = 5")
         .staff(imports)
-        .question("staff-exits", "passed", "f _ = 4\nmain = print 1")
+        .question("staff-exits", "passed", "module Main (main) where\nf _ = 4\nmain = print 1")
         .staff(exits)
         .question("student-exits", "runtime-error", "import System.Exit\nimport System.IO.Unsafe\nf :: Int -> Int\nf _ = unsafePerformIO exitSuccess")
         .staff(exits)

@@ -12,7 +12,7 @@ const AWKWARD_TEXT: &str = "a\"b'\\n\n\r\t; %s ${x} é λ 😀\u{feff}\u{2028}";
 
 fn types() -> Vec<Type> {
     let scalars = [Type::Int, Type::Long, Type::BigInt, Type::Float, Type::Bool, Type::Char, Type::String];
-    let lists = [Type::Int, Type::Float, Type::String, Type::list(Type::Long)].map(Type::list);
+    let lists = [Type::Int, Type::Float, Type::Char, Type::String, Type::list(Type::Long)].map(Type::list);
     let others = [
         Type::map(Type::String, Type::list(Type::Int)),
         Type::map(Type::Int, Type::Bool),

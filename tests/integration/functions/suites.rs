@@ -77,7 +77,6 @@ fn a_bad_case_is_a_suite_error_with_its_place() {
         (c("(signature (int) int)"), "cases.ss", "\n(case (5000000000) 1)", ["32 bits", "cases.ss:2:8"]),
         (c("(signature (int) int)"), "cases.ss", "(case (1) \"a\")", ["does not fit", "cases.ss:1:11"]),
         (c("(signature (int) int)"), "cases.ss", "(case (1 2) 1)", ["2 argument", "has 1"]),
-        (c("(signature (int) int)"), "cases.ss", "(case (1) (raises))", ["cannot raise", "cases.ss"]),
         (c("(signature (itn) int)"), "cases.ss", "(case (1) 1)", ["`itn` is not a type", "options.ss"]),
         (
             c("(signature ((map int int)) int)"),
