@@ -9,7 +9,7 @@ use super::reader;
 use super::rules::{Rules, among};
 use super::unlisted::Unlisted;
 use crate::files::{self, File};
-use crate::language::syntax::{Grammar, MAX_SOURCE};
+use crate::language::syntax::{Grammar, MAX_SOURCE, code_in};
 
 const WXME: &str = r#"#reader(lib"read.ss""wxme")"#;
 
@@ -85,9 +85,9 @@ impl Program {
                 return Err(unreadable(format!("it brings the code to more than {} MB", MAX_SOURCE >> 20)));
             }
             let (imports, uses) = (program.facts.imports.len(), program.facts.uses.len());
-            let text = text(grammar, &file);
+            let text = code_in(&path, text(grammar, &file).into_owned());
             reader::read(&mut program.facts, grammar, &path, &text, as_library).map_err(unreadable)?;
-            program.texts.push(text.into_owned());
+            program.texts.push(text);
             for wanted in program.wanted(imports, uses) {
                 program.add(wanted, &mut due);
             }

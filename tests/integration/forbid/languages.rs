@@ -125,3 +125,15 @@ fn recurs(n: i32) -> i32 { if n == 0 { 0 } else { 1 + recurs(n - 1) } }
 ";
     check("rustc", "rust", "a.rs", "abs", code);
 }
+
+#[test]
+fn literate_haskell() {
+    let code = "Prose may say abs.
+
+> uses n = abs n :: Int
+> plain n = n :: Int
+> repeats n = sum [1 | _ <- [1 .. n :: Int]] :: Int
+> recurs n = if n == (0 :: Int) then 0 else 1 + recurs (n - 1) :: Int
+";
+    check("ghc", "haskell", "A.lhs", "abs", code);
+}

@@ -6,7 +6,7 @@ use crate::language::forbid::reader::{Mark, Reader};
 use crate::language::syntax::{Node, children, walk};
 
 pub const RULES: Rules = Rules {
-    extensions: "hs",
+    extensions: "hs lhs",
     prelude: "Prelude",
     table: &[
         ("imports declarations class_declarations instance_declarations", Statements),
@@ -14,7 +14,11 @@ pub const RULES: Rules = Rules {
         ("constructor operator constructor_operator", Constant),
         ("list_comprehension", Loop),
         ("list_comprehension lambda let_in do alternative", Block),
-        ("header signature fixity pragma type_synomym deriving_instance", Skip),
+        // A signature may also annotate an expression or a pattern, which still counts.
+        ("signature", Skips("name")),
+        ("signature", Skips("names")),
+        ("signature", Skips("type")),
+        ("header fixity pragma type_synomym deriving_instance", Skip),
         ("field_update field_pattern", Skips("field")),
         ("let", Special(sequential_let)),
         ("function bind", Special(equation)),
