@@ -1,7 +1,9 @@
 //! How a job ended, in words for a first-year student.
 
 use crate::record::{CaseResult, Reason};
-use crate::sandbox::{Ending, Limit, Limits, MAX_PROCESSES, Outcome, SCRATCH_BYTES, SCRATCH_ENTRIES};
+use crate::sandbox::{
+    Ending, Limit, MAX_MESSAGE, MAX_PROCESSES, MAX_RESULT, Outcome, SCRATCH_BYTES, SCRATCH_ENTRIES,
+};
 
 /// The failure that a job's ending amounts to: an overrun, a signal explained in words, or an exit
 /// code other than `exit_code` (none accepts any). A program that could not be started is ours.
@@ -13,7 +15,7 @@ pub fn ending(outcome: &Outcome, exit_code: Option<i32>) -> Option<CaseResult> {
             wanted => format!("the program ended with exit code {code}, but it should end with {wanted}"),
         },
         Ending::Signalled(signal) => signalled(*signal),
-        Ending::Overran(limit) => return Some(overran(*limit, &outcome.limits)),
+        Ending::Overran(limit) => return Some(overran(*limit, outcome)),
         Ending::NotStarted(why) => {
             return Some(CaseResult::failed(Reason::System, format!("the program could not start: {why}")));
         }
@@ -21,7 +23,8 @@ pub fn ending(outcome: &Outcome, exit_code: Option<i32>) -> Option<CaseResult> {
     Some(CaseResult::failed(Reason::RuntimeError, message))
 }
 
-fn overran(limit: Limit, limits: &Limits) -> CaseResult {
+fn overran(limit: Limit, outcome: &Outcome) -> CaseResult {
+    let limits = &outcome.limits;
     let rounded = |amount: f64| (amount * 1000.0).round() / 1000.0;
     let megabytes = |bytes: u64| rounded(bytes as f64 / f64::from(1 << 20));
     let (cpu, elapsed) = (rounded(limits.cpu.as_secs_f64()), rounded(3.0 * limits.cpu.as_secs_f64()));
@@ -43,6 +46,16 @@ fn overran(limit: Limit, limits: &Limits) -> CaseResult {
             Reason::Memory,
             format!("used more than {} MB of memory", megabytes(limits.memory)),
             "look for data that keeps growing, or a recursion that never ends",
+        ),
+        Limit::Output if (outcome.stdout.len() + outcome.stderr.len()) as u64 <= limits.output => (
+            "output",
+            Reason::OutputLimit,
+            format!(
+                "sent back too much: the limit is {} MB for a result, and {} MB for a message",
+                MAX_RESULT >> 20,
+                MAX_MESSAGE >> 20
+            ),
+            "look for data that keeps growing",
         ),
         Limit::Output => (
             "output",

@@ -25,7 +25,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use cells::Cells;
 pub use job::*;
-pub use keeper::{MAX_PROCESSES, SCRATCH_BYTES, SCRATCH_ENTRIES};
+pub use keeper::{MAX_MESSAGE, MAX_PROCESSES, MAX_RESULT, SCRATCH_BYTES, SCRATCH_ENTRIES};
 pub use protocol::Method;
 pub use view::is_system_path;
 

@@ -15,7 +15,7 @@ use crate::sexp::Problem;
 pub const MAX_DEPTH: usize = 100;
 
 /// How many files and directories it may hold. Links can make a small tree unfold without end.
-pub const MAX_ENTRIES: usize = 1_000_000;
+pub const MAX_ENTRIES: usize = 300_000;
 
 /// One directory. Its files and subdirectories are in natural order.
 #[derive(Default)]

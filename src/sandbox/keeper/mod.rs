@@ -23,6 +23,7 @@ use family::Family;
 use ipc::Ipc;
 use scratch::Scratch;
 use spawn::Spawner;
+pub use streams::{MAX_MESSAGE, MAX_RESULT};
 use supervise::Server;
 
 /// How many processes and threads a job may have at once.

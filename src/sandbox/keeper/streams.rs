@@ -11,8 +11,9 @@ use rustix::io::Errno;
 use rustix::pipe::PipeFlags;
 
 /// A returned value is not printed output, so `output-limit` does not bound it; this does.
-const MAX_RESULT: usize = 256 << 20;
-const MAX_MESSAGE: usize = 8 << 20;
+pub const MAX_RESULT: usize = 256 << 20;
+/// How many bytes a job may write to descriptor 4.
+pub const MAX_MESSAGE: usize = 8 << 20;
 
 /// The most that one look reads from a pipe, so that a flood cannot keep us from the meter.
 const GULP: usize = 1 << 20;
@@ -74,6 +75,10 @@ impl Streams {
 
     /// All that was received since the last time.
     pub fn take(&mut self) -> [serde_bytes::ByteBuf; 4] {
+        // Nothing reads a result that overflowed, and passing it on would copy it twice.
+        if self.received[2].len() > MAX_RESULT {
+            self.received[2] = Vec::new();
+        }
         std::mem::take(&mut self.received).map(Into::into)
     }
 }

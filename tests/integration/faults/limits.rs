@@ -90,15 +90,20 @@ fn the_depth_of_a_hierarchy() {
 
 #[test]
 fn links_that_unfold_without_end() {
-    let suite = dir(&[CAT, ("in/t/output", ""), ("provided/0/a", "")]);
-    for level in 1..10 {
-        suite.write(&format!("provided/{level}/a"), "");
-        for link in 0..10 {
-            let place = suite.join(&format!("provided/{level}/{link}"));
-            std::os::unix::fs::symlink(format!("../{}", level - 1), place).unwrap();
+    for (top, limit) in
+        [("provided", files::MAX_STAFF_ENTRIES), ("in", suite::MAX_ENTRIES), ("answers", suite::MAX_ENTRIES)]
+    {
+        let suite = dir(&[CAT, ("in/t/output", "")]);
+        (0..500).for_each(|file| suite.write(&format!("{top}/0/{file}"), ""));
+        for level in 1..10 {
+            suite.write(&format!("{top}/{level}/a"), "");
+            for link in 0..10 {
+                let place = suite.join(&format!("{top}/{level}/{link}"));
+                std::os::unix::fs::symlink(format!("../{}", level - 1), place).unwrap();
+            }
         }
+        capped(&[&"explain", &suite]).exits(2).says(&[top, &format!("{limit} entries")]);
     }
-    capped(&[&"explain", &suite]).exits(2).says(&[&format!("{} entries", files::MAX_STAFF_ENTRIES)]);
 }
 
 #[test]
@@ -134,15 +139,42 @@ fn a_submission() {
 
 #[test]
 fn a_reply() {
-    let code = "import os\n\
-        def solution(part, times):\n    os.write(3, b's5;value' + part.encode() * times)\n    os._exit(0)\n";
-    let suite = dir(&[
-        PYTHON,
-        ("in/deep/cases.ss", "(case (\"l1;\" 1000000) 0)"),
-        ("in/claim/cases.ss", "(case (\"l18446744073709551615;\" 400) 0)"),
+    let code = "import os
+def solution(descriptor, start, part, thousands):
+    os.write(descriptor, b's5;value' + start.encode())
+    for _ in range(thousands):
+        os.write(descriptor, part.encode() * 1000)
+    os._exit(0)
+";
+    let long = format!(r#"3 "" "{}" 300"#, "x".repeat(1000));
+    let fraction = format!(r#"3 "q1/{};" "" 0"#, "7".repeat(100_000));
+    let rows = [
+        ("deep", r#"3 "" "l1;" 1000"#, "wrong-answer", "more than 500 deep"),
+        ("claim", r#"3 "l18446744073709551615;" "n;" 1"#, "runtime-error", "exited during the call"),
+        ("fraction", &fraction, "wrong-answer", "too large"),
+        ("long", &long, "output-limit", "256 MB for a result"),
+        ("message", r#"4 "" "0123456789" 900"#, "output-limit", "8 MB for a message"),
+    ];
+    let suite = dir(&[PYTHON]);
+    for (id, arguments, ..) in rows {
+        suite.write(&format!("in/{id}/cases.ss"), format!("(case ({arguments}) 0)"));
+    }
+    let marks = marked(&suite, &dir(&[("a.py", code)])).marks().are(&rows.map(|row| (row.0, row.2)));
+    rows.iter().fold(marks, |marks, row| marks.says(row.0, &[row.3]));
+}
+
+#[test]
+fn a_class_table() {
+    let class = dir(&[
+        ("a1/in/options.ss", CAT.1),
+        ("a1/in/t/output", ""),
+        ("handins/al/a", ""),
+        ("handins/bo/a", ""),
     ]);
-    let marks = marked(&suite, &dir(&[("a.py", code)])).marks();
-    marks.are(&[("deep", "wrong-answer"), ("claim", "runtime-error")]).says("deep", &["more than 500 deep"]);
+    let results = class.join("results");
+    capped(&[&"class", &class.join("a1"), &class.join("handins"), &"--out", &results, &"-j1"]).exits(0);
+    enormous(&class, "results/hand-marks.csv");
+    capped(&[&"report", &results, &"--format=csv"]).exits(2).says(&["hand-marks.csv", "64 MB"]);
 }
 
 /// A pairing that is quadratic in these would run out of effort, and fail a right answer.

@@ -48,6 +48,7 @@ pub const STUDENTS: &[Student] = &[
     function("python/memory_storm.py", On13(Memory)),
     function("python/fork_storm.py", On13(RuntimeError)),
     function("python/fills_the_scratch_space.py", On13(OutputLimit)),
+    function("python/makes_many_files.py", On13(OutputLimit)),
     function("python/closes_stdout.py", Right),
     program("python/never_reads.py", Always(WrongAnswer)),
     function("python/asks_for_input.py", On13(RuntimeError)),
