@@ -113,9 +113,12 @@ pub fn precompiled(dialect: Dialect, shop: &mut Workshop, headers: &[&str]) -> V
         return Vec::new();
     };
     let mut flags = build::compile_flags(shop);
-    flags.retain(|flag| !flag.starts_with("-W") && !flag.starts_with("-pedantic"));
+    // GCC itself passes over a precompiled header that a -D would have changed.
+    flags.retain(|flag| {
+        flag == "-D" || !["-W", "-pedantic", "-D"].iter().any(|start| flag.starts_with(start))
+    });
     // Any other flag may name a file, or change where headers are found.
-    let plain = ["-std=", "-O", "-g", "-f", "-m", "-D", "-pthread"];
+    let plain = ["-std=", "-O", "-g", "-f", "-m", "-pthread"];
     if !flags.iter().all(|flag| plain.iter().any(|start| flag.starts_with(start))) {
         return Vec::new();
     }

@@ -6,6 +6,7 @@ use super::outline::{self, Header};
 use super::{Dialect, stub, units};
 use crate::language::compiled::{Definition, Project, Source};
 use crate::language::function::Signature;
+use crate::language::syntax::Node;
 use crate::value::Type;
 
 /// What the stub must know of a function.
@@ -77,15 +78,17 @@ fn may_define(source: &Source, name: &str) -> bool {
         let mut prototypes = functions.iter().filter(|(header, node)| !header.has_body && !node.has_error());
         prototypes.any(|(header, node)| header.name() == name && node.byte_range().contains(&at))
     };
-    let is_sound = !tree.root_node().has_error();
-    let mut ignored = vec!["using_declaration"];
-    ignored.extend(is_sound.then_some("compound_statement"));
-    outline::words_outside(source, &ignored).into_iter().any(|(word, field)| {
-        // Without its result's type, a definition is parsed as a call and then a block.
-        let is_call = field == Some("function")
-            && word
-                .parent()
-                .is_some_and(|call| !source.text[call.end_byte()..].trim_start().starts_with('{'));
-        source.of(word) == name && !in_prototype(word.start_byte()) && !is_call
-    })
+    let found = |ignored: &[&str], must_open: bool| {
+        outline::words_outside(source, ignored).into_iter().any(|(word, field)| {
+            let is_before = |node: Node, mark| source.text[node.end_byte()..].trim_start().starts_with(mark);
+            // Without its result's type, a definition is parsed as a call and then a block.
+            let is_call =
+                field == Some("function") && word.parent().is_some_and(|call| !is_before(call, '{'));
+            source.of(word) == name
+                && !(is_call || field == Some("value") || in_prototype(word.start_byte()))
+                && (!must_open || is_before(word, '('))
+        })
+    };
+    found(&["using_declaration", "parameter_list", "initializer_list", "compound_statement"], false)
+        || (tree.root_node().has_error() && found(&[], true))
 }

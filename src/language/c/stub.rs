@@ -153,7 +153,9 @@ impl Stub {
     /// What to call. In C++ it is qualified, so that `std::max` never stands in for a student's `max`.
     fn callee(&mut self, signature: &Signature, found: &Found) -> String {
         let Some(header) = found.header.as_ref().filter(|_| self.dialect == Dialect::Cpp) else {
-            return outline::path(&signature.function).collect::<Vec<_>>().join("::");
+            return outline::path(&signature.function)
+                .map(|part| self.dialect.pick("", "::").to_owned() + &part)
+                .collect();
         };
         let qualified = |parts: &[String]| parts.iter().flat_map(|part| ["::", part]).collect::<String>();
         for count in 1..=found.namespaces {

@@ -77,6 +77,7 @@ fn wrong_code_fails_for_its_own_reason() {
     functions("c", &[
         ("absent", "/* f */ int g(int n) { return n; }", ONE, "missing-function"),
         ("prototype", "#include <stdlib.h>\nint abs(int);\nint main(void) { return abs(0); }", "(function abs) (case (-1) 1)", "missing-function"),
+        ("mentioned", "#include <stdlib.h>\nint (*op)(int) = abs;\nint g(int abs) { return abs; }", "(function abs) (case (-1) 1)", "missing-function"),
         ("builtin", "int abs(int n) { return n; }", "(function abs) (case (-1) 1)", "wrong-answer"),
         ("arity", "\nint f(int a, int b) { return a; }", ONE, "missing-function"),
         ("pointer", "int f(char *s) { return 1; }", ONE, "missing-function"),

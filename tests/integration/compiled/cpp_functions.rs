@@ -47,6 +47,7 @@ fn wrong_code_fails_for_its_own_reason() {
     functions("cpp", &[
         ("std-max", "#include <iostream>\nusing namespace std;\nlong max(long a, long) { return a; }", max, "wrong-answer"),
         ("no-max", "#include <iostream>\nusing std::max;\nint main() { return max(1, 2); }", max, "missing-function"),
+        ("max-parameter", "int g(int max) { return max; }", max, "missing-function"),
         ("copy", "void f(vector<int> v) { sort(v.begin(), v.end()); }", SORTED, "wrong-answer"),
         ("equal", "struct Any { template <class T> bool operator==(T) const { return true; } };\nAny f(int) { return {}; }", ONE, "missing-function"),
         ("text", "const char *f(int) { return \"1\"; }", ONE, "missing-function"),

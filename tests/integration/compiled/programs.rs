@@ -85,6 +85,8 @@ fn a_precompiled_header_changes_no_meaning() {
         return;
     }
     let rows = [
+        ("defined", "#include <iostream>\nint main() { std::cout << FOUR; }", "passed"),
+        ("flagged", "#include <iostream>\nint main() { std::cout << 4; std::string()[1]; }", "runtime-error"),
         (
             "own-name",
             "#include <iostream>\nusing namespace std;\nint vector = 4;\nint main() { cout << vector; }",
@@ -101,11 +103,13 @@ fn a_precompiled_header_changes_no_meaning() {
             "runtime-error",
         ),
     ];
-    let (suite, submission) = (dir(&[("in/options.ss", "(language cpp)"), ("in/output", "4")]), dir(&[]));
+    let (suite, submission) =
+        (dir(&[("in/options.ss", "(language cpp) (flags -DFOUR=4)"), ("in/output", "4")]), dir(&[]));
     for (id, code, _) in rows {
         suite.write(&format!("in/{id}/options.ss"), format!("(loadcode {id}.cpp)"));
         submission.write(&format!("{id}.cpp"), code);
     }
+    suite.write("in/flagged/options.ss", "(loadcode flagged.cpp) (flags -D_GLIBCXX_ASSERTIONS)");
     mark_paths(&suite, &submission).are(&rows.map(|(id, _, verdict)| (id, verdict)));
 }
 
