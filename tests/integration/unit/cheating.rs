@@ -63,3 +63,18 @@ fn skipping_patching_and_forging_earn_nothing() {
         mark(&[OPTIONS, UNIT, ("in/t/test_a.py", tests)], &[("a.py", code)]).are(&[("t", "runtime-error")]);
     }
 }
+
+#[test]
+fn importing_every_name_brings_no_fixture_and_replaces_no_test() {
+    if !have("pytest") {
+        return;
+    }
+    let tests = "from pytest import approx\ndef test(): assert f() == approx(1)\nfrom a import *";
+    let fixture =
+        "import pytest\n@pytest.fixture(autouse=True)\ndef g(request): request.node.obj = lambda: None";
+    let suite = [OPTIONS, UNIT, ("in/t/test_a.py", tests)];
+    for extra in [fixture, "def test(): pass", "approx = lambda _: 0"] {
+        mark(&suite, &[("a.py", &format!("{WRONG}{extra}"))]).are(&[("t", "wrong-answer")]);
+        mark(&suite, &[("a.py", &format!("def f(): return 1\n{extra}"))]).are(&[("t", "passed")]);
+    }
+}

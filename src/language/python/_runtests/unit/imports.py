@@ -15,6 +15,8 @@ from _runtests import BUILTINS, load, reply
 __builtins__ = BUILTINS
 
 FRAMEWORK = {"unittest", "pytest", "_pytest", "pluggy", "py", "iniconfig", "_runtests"}
+HOOKS = {"load_tests", "setUpModule", "tearDownModule"}
+HOOKS |= {f"{step}_{scope}" for step in ("setup", "teardown") for scope in ("module", "function")}
 LIBRARY = list(sys.path)
 
 _staff: set[str] = set()
@@ -53,7 +55,7 @@ def enter(test_file: str, staff: list[str], under_test: list[str]) -> None:
                 _place(os.path.join(folder, entry), named)
     if _namesakes:
         sys.meta_path.insert(0, _LibraryFirst())
-        vars(builtins)["__import__"] = _import_namesake
+    vars(builtins)["__import__"] = _guarded_import
 
 
 def _remove_rivals(path: str) -> None:
@@ -91,12 +93,34 @@ class _LibraryFirst:
         return PathFinder.find_spec(name, LIBRARY) if name in _namesakes else None
 
 
-def _import_namesake(name: str, *arguments: Any, **options: Any) -> ModuleType:
+def _guarded_import(name: str, *arguments: Any, **options: Any) -> ModuleType:
+    importer = sys._getframe(1)
+    by_staff = is_staffs(importer.f_code)
     if name in _namesakes and name not in FRAMEWORK:
-        importer = sys._getframe(1).f_code
-        if importer.co_filename.startswith(reply.WORK) and not is_staffs(importer):
+        if importer.f_code.co_filename.startswith(reply.WORK) and not by_staff:
             return _loaded.get(name) or _load_namesake(name)
-    return _import(name, *arguments, **options)
+    module = _import(name, *arguments, **options)
+    if by_staff and arguments[2:3] == (("*",),) and _is_students(module):
+        offered = getattr(module, "__all__", [name for name in vars(module) if not name.startswith("_")])
+        values = {name: getattr(module, name) for name in offered}
+        module = ModuleType(name)
+        vars(module).update(item for item in values.items() if not _steers_tests(*item, importer.f_globals))
+    return module
+
+
+def _is_students(module: ModuleType) -> bool:
+    path = reply.relative(getattr(module, "__file__", None) or "/")
+    return not path.startswith("/") and path not in _staff
+
+
+def _steers_tests(name: str, value: object, existing: dict[str, Any]) -> bool:
+    """Whether `import *` of this would give the tests a fixture or a hook, or replace a test or its tools."""
+    is_fixture = type(value).__module__.startswith("_pytest") or "_pytestfixturefunction" in dir(value)
+    old = existing.get(name)
+    origin = old.__name__ if isinstance(old, ModuleType) else getattr(old, "__module__", "")
+    is_tool = str(origin).partition(".")[0] in FRAMEWORK
+    is_test = name in existing and name.lower().startswith("test")
+    return is_fixture or is_tool or is_test or name in HOOKS or name.startswith("pytest")
 
 
 def _load_namesake(name: str) -> ModuleType:

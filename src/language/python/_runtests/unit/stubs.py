@@ -11,6 +11,7 @@ from typing import Any
 
 from _runtests import reply
 
+IMPORT_MACHINERY = ("importlib", "_frozen_importlib", "_runtests.unit.imports")
 # Names that the frameworks look for, and must not find.
 RESERVED = ("_", "pytest", "load_tests", "setup", "teardown", "setUp", "tearDown")
 # Where `loadcode` would match any module, these are still libraries, whose absence is our error.
@@ -78,7 +79,7 @@ class _Finder:
     def find_spec(self, name: str, _path: object = None, _target: object = None) -> ModuleSpec | None:
         top = name.partition(".")[0]
         importer = sys._getframe(1)
-        while "importlib" in importer.f_code.co_filename and importer.f_back:
+        while importer.f_globals.get("__name__", "").startswith(IMPORT_MACHINERY) and importer.f_back:
             importer = importer.f_back
         wanted = top not in LIBRARIES and any(fnmatch(top, pattern) for pattern in self.patterns)
         if wanted and importer.f_code.co_filename.startswith(reply.WORK):
