@@ -229,7 +229,8 @@ impl<'a> Run<'a> {
             return Ok(outcome);
         }
         let how = judge::ending(&outcome, None).map(|failure| failure.message).unwrap_or_default();
-        let message = format!("{name} did not start. {how}\n{}", judge::excerpt(&outcome.stderr));
+        let said = [how, judge::excerpt(&outcome.stderr)].join("\n");
+        let message = format!("{name} did not start: {}", said.trim_start());
         Err(Stop::new(Reason::System, message.trim_end()))
     }
 

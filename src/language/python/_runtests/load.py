@@ -55,7 +55,7 @@ def parse(path: str) -> tuple[Any, CodeType]:
     if source[:2] in (b"\xff\xfe", b"\xfe\xff"):
         source = source.decode("utf-16", "replace").encode()
     try:
-        tree = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
+        tree: Any = compile(source, path, "exec", _ast.PyCF_ONLY_AST, dont_inherit=True)
         return tree, compile(tree, path, "exec", dont_inherit=True)
     except (ValueError, RecursionError, MemoryError) as error:
         raise SyntaxError(str(error), (path, 1, 1, None)) from None

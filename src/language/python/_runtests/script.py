@@ -64,7 +64,7 @@ def _plain(expected: Any, result: Any) -> tuple[Any, Any]:
     elif type(expected) is type(result) is dict and expected.keys() == result.keys():
         pairs = [_plain(value, result[key]) for key, value in expected.items()]
     else:
-        kind = type(expected)
+        kind: Any = type(expected)
         is_table = kind.__module__.startswith("pandas")
         same = expected is result or (kind.equals if is_table else kind.__eq__)(expected, result)
         return True, same is not NotImplemented and bool(same)
