@@ -8,6 +8,7 @@ mod resident;
 mod run;
 mod toolchain;
 
+pub mod cache;
 pub mod compiled;
 pub mod custom;
 pub mod forbid;

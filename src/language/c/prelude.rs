@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use super::{Dialect, build, outline};
-use crate::language::compiled::{Source, Workshop, cache};
+use crate::language::cache;
+use crate::language::compiled::{Source, Workshop};
 
 const C_HEADERS: &[&str] = &[
     "assert.h",

@@ -3,8 +3,6 @@
 //! A language implements [`Compiler`], and [`Compiled`] makes it a [`Language`] with program
 //! tests, staff mains and function cases.
 
-pub mod cache;
-
 mod calls;
 mod compiler;
 mod memcheck;

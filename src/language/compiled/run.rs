@@ -6,10 +6,10 @@ use std::sync::Arc;
 use super::compiler::{Compiler, Goal};
 use super::project::{Project, Source};
 use super::workshop::{Workshop, is_rejection};
-use super::{Compiled, cache, memcheck};
+use super::{Compiled, memcheck};
 use crate::files::{File, Tree};
 use crate::judge;
-use crate::language::{Run, Stop, token};
+use crate::language::{Run, Stop, cache, token};
 use crate::record::{CaseResult, Reason, Status};
 use crate::sandbox::{Area, Ending, Job, Limit, Outcome, Start};
 

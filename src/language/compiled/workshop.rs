@@ -4,10 +4,10 @@ use std::hash::Hash;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::cache::{self, Prebuilt, Recipe};
 use super::compiler::{Compiler, Description, Goal};
 use super::project::{Project, has_extension};
 use crate::files::{File, Tree};
+use crate::language::cache::{self, Prebuilt, Recipe};
 use crate::language::{Run, Stop, Toolchain};
 use crate::record::Reason;
 use crate::sandbox::{Area, Job, Start};

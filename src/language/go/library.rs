@@ -6,8 +6,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::language::Stop;
+use crate::language::cache::Prebuilt;
 use crate::language::compiled::Workshop;
-use crate::language::compiled::cache::Prebuilt;
 use crate::record::Reason;
 
 /// The driver's import path.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::files::{File, Tree};
-use crate::language::compiled::cache::{self, Prebuilt, Recipe};
+use crate::language::cache::{self, Prebuilt, Recipe};
 use crate::language::{Run, Stop, Tool, Toolchain};
 use crate::sandbox::{Area, Job, Start};
 

@@ -104,9 +104,20 @@ impl Functions for JavaScript {
         Notation { tuple: ["[", "]"], set: ["new Set([", "])"], special, ..Notation::PLAIN }
     }
 
-    fn literal(&self, value: &Value, ty: &Type) -> String {
+    fn literal(&self, value: &Value, _ty: &Type) -> String {
+        self.source_for(value)
+    }
+
+    fn is_identifier(&self, name: &str) -> bool {
+        name.starts_with(|first: char| !first.is_numeric())
+            && name.chars().all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
+    }
+}
+
+impl JavaScript {
+    fn source_for(&self, value: &Value) -> String {
         let each =
-            |items: &[Value]| items.iter().map(|item| self.literal(item, ty)).collect::<Vec<_>>().join(", ");
+            |items: &[Value]| items.iter().map(|item| self.source_for(item)).collect::<Vec<_>>().join(", ");
         match value {
             Value::List(items) | Value::Tuple(items) => format!("[{}]", each(items)),
             Value::Map(entries) => {
@@ -118,11 +129,6 @@ impl Functions for JavaScript {
             Value::String(text) => serde_json::Value::from(text.as_str()).to_string(),
             _ => self.notation().show(value),
         }
-    }
-
-    fn is_identifier(&self, name: &str) -> bool {
-        name.starts_with(|first: char| !first.is_numeric())
-            && name.chars().all(|letter| letter.is_alphanumeric() || "_$".contains(letter))
     }
 }
 

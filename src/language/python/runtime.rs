@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::TOOL;
 use crate::files::File;
 use crate::judge;
-use crate::language::compiled::cache::Recipe;
+use crate::language::cache::Recipe;
 use crate::language::function::Reply;
 use crate::language::{Run, Stop};
 use crate::record::{CaseResult, Reason};

@@ -1,7 +1,7 @@
 //! The Racket toolchain, and our drivers compiled for it.
 
 use crate::files::{File, Tree};
-use crate::language::compiled::cache::Recipe;
+use crate::language::cache::Recipe;
 use crate::language::{Run, Stop, Tool};
 use crate::sandbox::{Job, Outcome, Start};
 use crate::value::{Value, wire};
