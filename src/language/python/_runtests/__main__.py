@@ -8,6 +8,8 @@ STANDARD = set(sys.modules)
 
 import _socket
 import gc
+import resource
+from os import environ
 from posix import _exit, close, dup2, fork, read, setpgid, wait4, write
 
 from _runtests import call, load, program, reply, script, seeding, wire
@@ -30,6 +32,8 @@ def serve() -> bool:
     control = _socket.socket(_socket.AF_UNIX, _socket.SOCK_STREAM, 0, CONTROL)
     control.settimeout(None)
     room = _socket.CMSG_SPACE(7 * 4)
+    # `wait4` imports this by name each time, and a student may have a file of that name.
+    theirs, sys.modules["resource"] = sys.modules.get("resource"), resource
     write(CONTROL, b"ready\n")
     while True:
         byte, attached, _, _ = control.recvmsg(1, room)
@@ -43,6 +47,9 @@ def serve() -> bool:
                 dup2(fd, number)
                 close(fd)
             setpgid(0, 0)
+            del sys.modules["resource"]
+            if theirs:
+                sys.modules["resource"] = theirs
             return len(fds) > CONTROL
         for fd in fds:
             close(fd)
@@ -58,6 +65,19 @@ def steps() -> "list[list[object]]":
     dup2(4, REQUEST)
     return wire.decode(b"".join(chunks))
 
+
+def rehearse() -> None:
+    """Python specialises code and fills caches as it runs, which in a fork would copy their pages each time."""
+    for _ in range(16):
+        wire.decode(wire.encode(["call", 1, 0.5, None, (True,), {}]))
+        seeding.seed(0)
+        reply.begin()
+        reply.flush()
+
+
+rehearse()
+# Set for this start alone, so that no fork has to bind a library's functions for itself.
+del environ["LD_BIND_NOW"]
 
 # What we imported must not hide a student's file of the same name.
 for name in set(sys.modules) - STANDARD:
