@@ -108,6 +108,12 @@ pub trait Language: Any + Send + Sync {
     /// runs, as a unit-test file does. The runner names a result that has no name.
     fn run_test(&self, run: &mut Run) -> Result<Vec<CaseResult>, Stop>;
 
+    /// Whether each case of this test stands for so many that workers should share them. If so,
+    /// [`Language::run_test`] gives only the results of [`Run::part`].
+    fn is_divisible(&self, _state: &State) -> bool {
+        false
+    }
+
     /// How the results of a test's cases make its percentage.
     fn scoring(&self, settings: &Settings) -> Scoring {
         settings.scoring

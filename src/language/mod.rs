@@ -30,7 +30,7 @@ mod rust;
 pub use interface::{Case, Config, Handling, Language};
 pub use memo::Memo;
 pub use registry::Registry;
-pub use run::{Attempt, MB, Run, Stop, token};
+pub use run::{Attempt, MB, Part, Run, Stop, token};
 pub use toolchain::{Tool, Toolchain};
 
 /// The built-in languages.

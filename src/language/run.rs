@@ -94,6 +94,28 @@ pub struct Run<'a> {
     pub cells: &'a mut Cells,
     /// Whether to fill [`CaseResult::whole_stdout`].
     pub keep_output: bool,
+    /// This worker's share of a case that is divisible.
+    pub part: Part,
+}
+
+/// One of several equal shares.
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    /// Which share, from 0.
+    pub index: usize,
+    /// How many there are.
+    pub count: usize,
+}
+
+impl Part {
+    /// The only share.
+    pub const WHOLE: Self = Self { index: 0, count: 1 };
+
+    /// Its places among `total` things. The first share is empty only if all are.
+    pub fn of(self, total: usize) -> std::ops::Range<usize> {
+        let start = |index: usize| (total * index).div_ceil(self.count);
+        start(self.index)..start(self.index + 1)
+    }
 }
 
 impl<'a> Run<'a> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::result::{Error, Execution};
 use crate::files::{File, Tree};
 use crate::language::function::{self, Call, Functions, Signature, TestCase};
-use crate::language::{Attempt, Case, Language, Memo, Run};
+use crate::language::{Attempt, Case, Language, Memo, Part, Run};
 use crate::options::{Settings, State};
 use crate::sandbox::{Cells, Confinement, Sandbox};
 use crate::sexp::Problem;
@@ -134,7 +134,15 @@ impl Executor {
         for case in &cases {
             let Some(call) = case.data::<Call>() else { continue };
             let (shared, cells) = (&self.shared, &mut self.cells);
-            let run = Run { state: &state, case, attempt: &attempt, shared, cells, keep_output: true };
+            let run = Run {
+                state: &state,
+                case,
+                attempt: &attempt,
+                shared,
+                cells,
+                keep_output: true,
+                part: Part::WHOLE,
+            };
             for result in function::results(&*self.language, run) {
                 executions.push(Execution::new(
                     result,

@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Entry, Runner};
 use crate::judge;
-use crate::language::{Attempt, Memo, Run, forbid};
+use crate::language::{Attempt, Case, Memo, Part, Run, forbid};
 use crate::record::{CaseResult, Findings, Reason, TestResult};
 use crate::sandbox::Cells;
 use crate::suite::Plan;
@@ -16,6 +16,7 @@ use crate::suite::Plan;
 pub struct CaseId {
     test: usize,
     case: usize,
+    part: Part,
 }
 
 /// Cases that one worker runs in order: a single one, or a whole sequence.
@@ -25,6 +26,8 @@ pub struct Marking<'a> {
     /// The submission's place in its batch.
     pub index: usize,
     plan: &'a Plan,
+    /// How many workers may share a case that is divisible.
+    sharers: usize,
     attempt: Attempt,
     progress: Mutex<Progress>,
 }
@@ -38,9 +41,9 @@ struct Progress {
 }
 
 impl<'a> Marking<'a> {
-    pub fn new(index: usize, plan: &'a Plan, entry: Entry) -> Self {
+    pub fn new(index: usize, plan: &'a Plan, entry: Entry, sharers: usize) -> Self {
         let progress = Progress { findings: entry.findings, partial: HashMap::new(), stage: 0 };
-        Self { index, plan, attempt: Attempt::new(entry.submission), progress: Mutex::new(progress) }
+        Self { index, plan, sharers, attempt: Attempt::new(entry.submission), progress: Mutex::new(progress) }
     }
 
     fn progress(&self) -> MutexGuard<'_, Progress> {
@@ -71,14 +74,19 @@ impl<'a> Marking<'a> {
         let mut sequences = HashMap::new();
         for (test, planned) in tests.iter().enumerate() {
             for (case, about) in planned.cases.iter().enumerate() {
-                let id = CaseId { test, case };
+                let id = CaseId { test, case, part: Part::WHOLE };
                 match &about.sequence {
                     Some(name) => {
                         let place = *sequences.entry(name).or_insert(tasks.len());
                         tasks.resize_with(tasks.len().max(place + 1), Vec::new);
                         tasks[place].push(id);
                     }
-                    None if wanted(&id) => tasks.push(vec![id]),
+                    None if wanted(&id) => {
+                        let count = if planned.is_divisible() { self.sharers } else { 1 };
+                        tasks.extend(
+                            (0..count).map(|index| vec![CaseId { part: Part { index, count }, ..id }]),
+                        );
+                    }
                     None => {}
                 }
             }
@@ -102,13 +110,14 @@ impl<'a> Marking<'a> {
             shared,
             cells,
             keep_output: runner.keep_output,
+            part: id.part,
         };
         let mut results = match &test.language {
             None => vec![CaseResult::deferred(test.state.settings.manual.clone().unwrap_or_default())],
             Some(language) => match catch_unwind(AssertUnwindSafe(|| {
                 forbid::run_unless_forbidden(language.as_ref(), &mut run)
             })) {
-                Ok(Ok(results)) if !results.is_empty() => results,
+                Ok(Ok(results)) if !results.is_empty() || id.part.index > 0 => results,
                 Ok(Ok(_)) => vec![CaseResult::failed(Reason::Suite, "the test has no cases")],
                 Ok(Err(stop)) => vec![*stop.0],
                 Err(_) => vec![CaseResult::failed(Reason::System, "runtests itself failed on this case")],
@@ -130,12 +139,13 @@ impl<'a> Marking<'a> {
         if findings.tests[id.test].result.is_some() || test.stage + 1 != *stage {
             return;
         }
-        let count = test.cases.len();
-        let (cases, missing) = partial.entry(id.test).or_insert_with(|| (vec![Vec::new(); count], count));
-        cases[id.case] = results;
+        let count = test.cases.len() * id.part.count;
+        let (parts, missing) = partial.entry(id.test).or_insert_with(|| (vec![Vec::new(); count], count));
+        parts[id.case * id.part.count + id.part.index] = results;
         *missing -= 1;
         if *missing == 0 {
-            let cases = partial.remove(&id.test).into_iter().flat_map(|(cases, _)| cases).flatten().collect();
+            let mut parts = partial.remove(&id.test).map(|(parts, _)| parts).unwrap_or_default();
+            let cases = parts.chunks_mut(id.part.count).zip(&test.cases).flat_map(join).collect();
             let settings = &test.state.settings;
             let scoring =
                 test.language.as_ref().map_or(settings.scoring, |language| language.scoring(settings));
@@ -151,4 +161,11 @@ impl<'a> Marking<'a> {
         findings.notes.extend(self.attempt.notes().into_iter().filter(|note| !known.contains(note)));
         findings
     }
+}
+
+/// A case's results. What stopped it as a whole has its name, and stands alone however many met it.
+fn join((parts, case): (&mut [Vec<CaseResult>], &Case)) -> Vec<CaseResult> {
+    let stopped = parts.iter().position(|results| matches!(&results[..], [only] if only.name == case.name));
+    let kept = stopped.map_or(0..parts.len(), |part| part..part + 1);
+    parts[kept].iter_mut().flat_map(std::mem::take).collect()
 }

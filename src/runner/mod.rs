@@ -10,7 +10,7 @@ use crate::language::Memo;
 use crate::record::{Finding, Findings, TestResult};
 use crate::sandbox::{Fault, Sandbox};
 use crate::submission::Submission;
-use crate::suite::Plan;
+use crate::suite::{Plan, Test};
 use queue::Queue;
 
 /// Room for values and syntax trees that are nested as deeply as their limits allow.
@@ -68,7 +68,8 @@ pub struct Runner<'a> {
 impl Runner<'_> {
     /// Marks every submission of a batch. It fails, having run nothing, if no sandbox can start.
     pub fn run(&self, batch: &dyn Batch) -> Result<(), Fault> {
-        let cases: usize = self.plan.tests.iter().map(|test| test.cases.len()).sum();
+        let most = |test: &Test| if test.is_divisible() { self.jobs } else { test.cases.len() };
+        let cases: usize = self.plan.tests.iter().map(most).sum();
         let workers = self.jobs.min(cases.saturating_mul(batch.size())).max(1);
         let (queue, shared) = (Queue::new(self, batch), Memo::default());
         std::thread::scope(|scope| {

@@ -62,7 +62,9 @@ impl<'a> Queue<'a> {
             match work {
                 Work::Open(index) => {
                     if let Some(entry) = self.batch.open(index) {
-                        self.advance(Arc::new(Marking::new(index, self.runner.plan, entry)), worker);
+                        // In a class, each worker has a submission of its own.
+                        let sharers = self.runner.jobs.div_ceil(self.batch.size()).max(1);
+                        self.advance(Arc::new(Marking::new(index, self.runner.plan, entry, sharers)), worker);
                     }
                 }
                 Work::Run(stage, task) => {

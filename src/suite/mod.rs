@@ -58,6 +58,13 @@ pub struct Test {
     pub scaled_by: Vec<Arc<Form>>,
 }
 
+impl Test {
+    /// As [`Language::is_divisible`].
+    pub fn is_divisible(&self) -> bool {
+        self.language.as_ref().is_some_and(|language| language.is_divisible(&self.state))
+    }
+}
+
 /// An assignment, read once for any number of submissions.
 #[derive(Clone)]
 pub struct Plan {

@@ -157,14 +157,12 @@ fn input_output_and_modules_apply_to_scripts() {
 
 #[test]
 fn a_file_named_like_a_module_of_the_driver_is_the_students() {
-    if !have("python3") {
-        return;
-    }
     let suite = [
         ("in/options.ss", "(language python) (loadcode a.py)"),
         ("in/t/test.py", "result = f()\nexpected = 3"),
     ];
-    let code = "import os\ndef f():\n    import resource\n    return resource.x + ('LD_BIND_NOW' in os.environ)";
+    let code =
+        "import os\ndef f():\n    import resource\n    return resource.x + ('LD_BIND_NOW' in os.environ)";
     mark(&suite, &[("a.py", code), ("resource.py", "x = 3")]).are(&[("t", "passed")]);
 }
 

@@ -9,7 +9,7 @@ use super::question::Question;
 use super::{answer, extract, model, segments};
 use crate::files::{File, Tree};
 use crate::judge;
-use crate::language::{Attempt, Case, Run, Stop, function};
+use crate::language::{Attempt, Case, Part, Run, Stop, function};
 use crate::options::{Generate, Scoring, State};
 use crate::record::{CaseResult, Reason};
 use crate::submission::Submission;
@@ -75,7 +75,7 @@ fn run_variant(adapter: &Adapter, code: String, state: &State, cases: &[Case], r
         let (shared, cells) = (run.shared, &mut *run.cells);
         function::results(
             adapter.language,
-            Run { state, case, attempt: &attempt, shared, cells, keep_output: false },
+            Run { state, case, attempt: &attempt, shared, cells, keep_output: false, part: Part::WHOLE },
         )
     });
     Variant::new(code, cases.collect(), state.settings.scoring)

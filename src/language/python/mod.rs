@@ -90,6 +90,10 @@ impl Language for Python {
         }])
     }
 
+    fn is_divisible(&self, state: &State) -> bool {
+        state.kind == Kind::Unit
+    }
+
     fn functions(&self) -> Option<&dyn Functions> {
         Some(self)
     }

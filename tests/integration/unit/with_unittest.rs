@@ -143,3 +143,24 @@ fn a_broken_file_is_the_suites_error() {
         &["not a Python file"],
     );
 }
+
+#[test]
+fn workers_share_a_file_and_the_cases_stay_the_same() {
+    if !have("python3") {
+        return;
+    }
+    let methods: String = (1..=5).map(|n| format!("    def test_{n}(self): assert a.f({n})\n")).collect();
+    let tests = format!("import unittest, a\nclass T(unittest.TestCase):\n{methods}");
+    let suite = dir(&[OPTIONS, ("in/t/test_a.py", &tests)]);
+    suite.write("in/t/options.ss", r#"(unit "test_a.py") (forbid sorted)"#);
+    for (code, count) in [("def f(n): return n % 2", 5), ("def f(n): return sorted([n])", 1)] {
+        let submission = dir(&[("a.py", code)]);
+        let cases = ["-j1", "-j2", "-j8"].map(|jobs| {
+            let marks = runtests(&[&suite, &submission, &jobs, &"--format=json"]).marks();
+            let cases = marks.test("t")["cases"].as_array().unwrap().iter();
+            cases.map(|case| (case["name"].clone(), case["status"].clone())).collect::<Vec<_>>()
+        });
+        assert_eq!(cases[0].len(), count);
+        assert!(cases.iter().all(|other| *other == cases[0]), "{cases:?}");
+    }
+}

@@ -45,13 +45,20 @@ pub fn run(run: &mut Run) -> Result<Vec<CaseResult>, Stop> {
     let runtime = Runtime::start_with(run, DRIVER, preload)?;
     let files = run.shared.get(std::ptr::from_ref(staff), || listing::list(run, &runtime, staff))?;
     let mut results = Vec::new();
-    for (file, tests) in staff.tests.iter().zip(files.iter()).filter(|(_, tests)| !tests.is_empty()) {
+    let all = staff
+        .tests
+        .iter()
+        .zip(files.iter())
+        .flat_map(|(file, tests)| tests.iter().map(move |test| (file, test)));
+    let all: Vec<_> = all.collect();
+    for same_file in all[run.part.of(all.len())].chunk_by(|a, b| a.0 == b.0) {
+        let file = same_file[0].0;
         let loaded = run.sources().and_then(|sources| {
             let arguments = [super::text(file), staff.layout(run.state, &sources.paths)];
             let load = Request::default().step("unit.cases", "load", arguments);
             runtime.load(run, load.clone(), load).map_err(students_own)
         });
-        for test in tests {
+        for (_, test) in same_file {
             let result = loaded.clone().and_then(|loaded| run_one(run, &loaded, test));
             let prefix = if staff.tests.len() > 1 { format!("{}::", file.display()) } else { String::new() };
             results.push(CaseResult { name: prefix + &test.name, ..result.unwrap_or_else(|stop| *stop.0) });
