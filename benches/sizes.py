@@ -53,10 +53,14 @@ def copying(megabytes: int) -> Sized:
     return Sized(files, "1/1")
 
 
-def wrong_answer(lines: int) -> Sized:
-    expected = "".join(f"{line * 7}\n" for line in range(lines))
-    files = {OPTIONS: f"{IN_SHELL} (run seq 0 {lines})", "suite/in/t/output": expected, "student/a": ""}
-    return Sized(files, "line 2 differs", MARK.replace("-q", ""))
+def wrong_answer(options: str, count: int) -> Sized:
+    """Only the last line is wrong, so that all must be compared. For any-order it is shuffled too."""
+    lines = [f"row {line} {line / 7:.3f}\n" for line in range(count)]
+    printed = [*lines[:-1], "row 0 1.5\n"]
+    if "any-order" in options:
+        printed = [printed[line * 7919 % count] for line in range(count)]
+    files = {"suite/in/t/input": "".join(printed), "suite/in/t/output": "".join(lines), "student/a": ""}
+    return Sized(files | {OPTIONS: f"{IN_SHELL} (run cat) {options}"}, "0/1", MARK.replace("-q", ""))
 
 
 def long_list(language: str, length: int) -> Sized:
@@ -148,7 +152,10 @@ ROWS: list[tuple[str, Callable[[int], Sized], int]] = [
     ("`explain`, N leaves", planning, 1000),
     ("`verify`, N leaves", verifying, 100),
     ("N MB of input and of output", copying, 10),
-    ("A wrong answer of N lines", wrong_answer, 40_000),
+    *(
+        (f"A wrong answer of N lines, `{options}`", partial(wrong_answer, options), 40_000)
+        for options in ("(compare lines)", "(compare lines any-order)", "(compare tokens any-order) (tolerance 1e-6)")
+    ),
     *(
         (f"N integers to and from {language}", partial(long_list, language), 100_000)
         for language in ("python", "cpp", "java", "javascript", "racket")
