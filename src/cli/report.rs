@@ -8,7 +8,7 @@ use termcolor::{Ansi, NoColor, WriteColor};
 
 use super::class::tell;
 use super::common::{Context, Exit, Failure};
-use crate::class::gradebook::{self, Exported, Gradebook, Upload};
+use crate::class::gradebook::{self, Exported, Gradebook, Rescale, Upload};
 use crate::class::{Export, Overview, Results};
 use crate::report::{Audience, Destination, Format};
 
@@ -44,6 +44,9 @@ pub struct ReportArgs {
     /// Scale the marks to the maximum of the gradebook's column
     #[arg(long, requires = "gradebook")]
     scale: bool,
+    /// Write the marks as they are, even past the maximum of the gradebook's column
+    #[arg(long, requires = "gradebook", conflicts_with = "scale")]
+    raw: bool,
 }
 
 /// The formats of one submission, and those that only a class has.
@@ -139,8 +142,13 @@ impl Report<'_> {
             remarks.iter().for_each(|remark| tell(remark));
             Ok(())
         };
+        let rescale = match (args.scale, args.raw) {
+            (true, _) => Rescale::ToColumn,
+            (_, true) => Rescale::Never,
+            _ => Rescale::Unsaid,
+        };
         match (exported, args.format.unwrap_or(ClassFormat::Each(Format::Text))) {
-            (Some(exported), _) => upload(exported.fill(&Overview::new(results)?, args.scale)?),
+            (Some(exported), _) => upload(exported.fill(&Overview::new(results)?, rescale)?),
             (None, ClassFormat::Gradebook(system)) => {
                 let title = args.column.as_deref().unwrap_or(results.assignment());
                 upload(gradebook::fresh(&Overview::new(results)?, system, title)?)

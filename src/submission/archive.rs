@@ -1,16 +1,53 @@
-//! Reading zips, wherever they were made. Nothing is unpacked on disk.
+//! Telling archives apart, and reading zips wherever they were made. Nothing is unpacked on disk.
 
-use std::io::{self, Read, Seek};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::collect::{Collector, Stop};
+use super::names::brief;
+use super::tarball;
 
 /// Whether a file is named as a zip. Content does not decide, since a `.jar` or `.docx` is one too.
 pub fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+}
+
+/// Endings of the archives that are opened.
+const OPENED: [&str; 4] = [".zip", ".tar.gz", ".tgz", ".tar"];
+/// Endings of those that are not.
+const UNOPENED: [&str; 4] = [".tar.xz", ".tar.bz2", ".rar", ".7z"];
+
+fn without_ending(path: &Path, endings: &[&str]) -> Option<PathBuf> {
+    let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+    let ending = endings.iter().find(|ending| name.ends_with(*ending))?;
+    Some(ending.matches('.').fold(path.to_owned(), |path, _| path.with_extension("")))
+}
+
+/// The path less its ending, if it is named as an archive of any kind.
+pub fn archive_stem(path: &Path) -> Option<PathBuf> {
+    without_ending(path, &OPENED).or_else(|| without_ending(path, &UNOPENED))
+}
+
+/// Whether a file is named as an archive that is opened.
+pub fn is_opened(path: &Path) -> bool {
+    without_ending(path, &OPENED).is_some()
+}
+
+/// Why a file is not opened, if it is named as an archive of another kind.
+pub fn why_unopened(path: &Path) -> Option<String> {
+    without_ending(path, &UNOPENED)
+        .map(|_| format!("{} cannot be opened: only zips and tar files are", brief(path)))
+}
+
+/// Adds the entries of the archive called `name` to a submission, below `folder`.
+pub fn unpack(bytes: &[u8], name: &Path, folder: &Path, to: &mut Collector) -> Result<(), Stop> {
+    match is_zip(name) {
+        true => Archive::new(Cursor::new(bytes), name)?.copy_all(folder, to),
+        false => tarball::copy_all(bytes, name, folder, to),
+    }
 }
 
 /// An open zip.

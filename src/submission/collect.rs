@@ -1,16 +1,16 @@
 //! Gathering a submission's files into memory, within limits.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Read};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::Submission;
-use super::archive::{Archive, is_zip};
+use super::archive::{Archive, archive_stem, is_opened, is_zip, unpack};
 use super::names::{brief, common_folder};
+use super::{Submission, scripts};
 use crate::files::{File, Tree, is_litter, naming};
 
 const MAX_MEGABYTES: u64 = 128;
@@ -172,12 +172,28 @@ impl Collector {
             self.bytes += bytes.len() as u64;
         }
         if size.max(bytes.len() as u64) > room {
-            return Err(past_limit(format!("is too large: the size limit is {MAX_MEGABYTES} MB unpacked")));
+            return Err(too_large());
         }
         Ok(bytes)
     }
 
-    pub(super) fn add_file(&mut self, place: PathBuf, bytes: Vec<u8>, mode: u32) {
+    /// Lets `fill` read a stream within the size limit. What it passes over must be unpacked, and counts.
+    pub(super) fn read_stream(
+        &mut self,
+        stream: impl Read,
+        fill: impl FnOnce(&mut dyn Read, &mut Self) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let mut stream = stream.take((MAX_MEGABYTES << 20).saturating_sub(self.bytes));
+        let outcome = fill(&mut stream, self);
+        self.bytes = self.bytes.max((MAX_MEGABYTES << 20) - stream.limit());
+        if stream.limit() == 0 { Err(too_large()) } else { outcome }
+    }
+
+    pub(super) fn add_file(&mut self, place: PathBuf, mut bytes: Vec<u8>, mode: u32) {
+        if let Some(mended) = scripts::mended(&place, &bytes) {
+            self.note(format!("read {} with Unix line ends", brief(&place)));
+            bytes = mended;
+        }
         // Windows and upload forms lose the mode, so a script is known by its first line.
         let executable = mode & 0o111 != 0 || bytes.starts_with(b"#!");
         self.tree.insert(place, File { bytes: bytes.into(), executable });
@@ -196,7 +212,7 @@ impl Collector {
     fn open_zips(&mut self) -> Result<(), Stop> {
         let mut opened = std::collections::BTreeSet::new();
         for depth in 0.. {
-            let zips = self.tree.files.iter().filter(|(path, _)| is_zip(path) && !opened.contains(*path));
+            let zips = self.tree.files.iter().filter(|(path, _)| is_opened(path) && !opened.contains(*path));
             let zips: Vec<_> = zips.map(|(path, file)| (path.clone(), file.bytes.clone())).collect();
             let alone = self.tree.files.len() == 1;
             if zips.is_empty() {
@@ -212,7 +228,7 @@ impl Collector {
             for (path, bytes) in zips {
                 if alone {
                     self.tree = Tree::default();
-                    Archive::new(Cursor::new(bytes), &path)?.copy_all(Path::new(""), self)?;
+                    unpack(&bytes, &path, Path::new(""), self)?;
                 } else {
                     self.open_beside(&path, &bytes)?;
                     opened.insert(path);
@@ -223,15 +239,14 @@ impl Collector {
     }
 
     fn open_beside(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Stop> {
-        let folder = path.with_extension("");
+        let folder = archive_stem(path).unwrap_or_default();
         let next = self.tree.files.range(folder.clone()..).next();
         if next.is_some_and(|(next, _)| next.starts_with(&folder)) {
             self.note(format!("{} was not opened, since {} is beside it", brief(path), brief(&folder)));
             return Ok(());
         }
         let mut inner = Self { bytes: self.bytes, entries: self.entries, ..Self::default() };
-        let outcome =
-            Archive::new(Cursor::new(bytes), path).and_then(|mut zip| zip.copy_all(&folder, &mut inner));
+        let outcome = unpack(bytes, path, &folder, &mut inner);
         // What a failed zip used stays spent, so that many bombs cost no more than one.
         (self.bytes, self.entries) = (inner.bytes, inner.entries);
         match outcome {
@@ -308,6 +323,10 @@ fn resolve(place: &Path, target: &Path) -> Option<PathBuf> {
         }
     }
     Some(path)
+}
+
+fn too_large() -> Stop {
+    past_limit(format!("is too large: the size limit is {MAX_MEGABYTES} MB unpacked"))
 }
 
 fn past_limit(what: String) -> Stop {

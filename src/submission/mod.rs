@@ -5,7 +5,9 @@ mod collect;
 mod helpers;
 mod moves;
 mod names;
+mod scripts;
 mod sources;
+mod tarball;
 
 use std::collections::BTreeMap;
 use std::io;
@@ -14,7 +16,7 @@ use std::sync::Arc;
 
 use crate::files::{Tree, naming};
 use crate::record::{CaseResult, Reason};
-pub use archive::{Archive, is_zip};
+pub use archive::{Archive, archive_stem, is_opened, is_zip, why_unopened};
 pub use collect::{Collector, Stop};
 pub use names::{fold, is_paperwork};
 
@@ -53,8 +55,8 @@ impl Submission {
         let real = path.canonicalize().map_err(|error| naming(path, error))?;
         let file_name = Path::new(path.file_name().or(real.file_name()).unwrap_or_default());
         let (name, place) = match real.is_dir() {
-            true => (file_name.as_os_str(), Path::new("")),
-            false => (file_name.file_stem().unwrap_or_default(), file_name),
+            true => (file_name.to_owned(), Path::new("")),
+            false => (archive_stem(file_name).unwrap_or_else(|| file_name.with_extension("")), file_name),
         };
         Collector::gather(&name.to_string_lossy(), |collector| collector.add_path(&real, place, excluded))
     }

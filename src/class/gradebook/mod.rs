@@ -8,6 +8,7 @@ mod matching;
 use std::path::Path;
 
 use super::handins::{Person, System};
+use super::row::Row;
 use super::table::{Line, Table};
 use super::{Error, Overview, count, some_of};
 use crate::mark::{self, Exact};
@@ -23,6 +24,17 @@ pub enum Gradebook {
     Moodle,
     Brightspace,
     MarkUs,
+}
+
+/// What to do with marks that are out of another maximum than their column's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rescale {
+    /// Write them as they are, unless they could pass the column's maximum.
+    Unsaid,
+    /// Write them as they are.
+    Never,
+    /// Convert them.
+    ToColumn,
 }
 
 /// A file to upload, and what staff should know before they do.
@@ -68,8 +80,9 @@ impl Exported {
         )))
     }
 
-    /// The export with its column filled. With `scale`, marks are scaled to the column's maximum.
-    pub fn fill(self, overview: &Overview, scale: bool) -> Result<Upload, Error> {
+    /// The export with its column filled.
+    pub fn fill(self, overview: &Overview, rescale: Rescale) -> Result<Upload, Error> {
+        let scale = rescale == Rescale::ToColumn;
         let Self { mut table, layout } = self;
         let heading = table.header.get(layout.column).to_owned();
         let out_of = &overview.out_of;
@@ -77,6 +90,13 @@ impl Exported {
         let mut factor = mark::whole(1);
         match &layout.maximum {
             Some(maximum) if scale && *out_of != Exact::default() => factor = maximum / out_of,
+            Some(maximum) if rescale == Rescale::Unsaid && maximum < out_of => {
+                return Err(Error::Usage(format!(
+                    "the marks are out of {}, but {heading} is out of {}: --scale converts them, and --raw writes them as they are",
+                    mark::show(out_of),
+                    mark::show(maximum)
+                )));
+            }
             Some(maximum) if maximum != out_of => remarks.push(format!(
                 "the marks are out of {}, but the column is out of {}: --scale converts them",
                 mark::show(out_of),
@@ -113,6 +133,7 @@ impl Exported {
         remarks.extend(remark("not found in the gradebook, or not told apart there", &unmatched));
         remarks.extend(remark("in the gradebook with no submission, so left as they were", &absent));
         remarks.extend(remark("without a mark yet, so left as they were", &unknown));
+        remarks.extend(doubts(overview));
         table.titles.clear();
         table.rows.retain(|line| !line.is_blank());
         Ok(Upload { bytes: table.to_bytes()?, remarks })
@@ -170,7 +191,10 @@ pub fn fresh(overview: &Overview, system: Gradebook, title: &str) -> Result<Uplo
     }
     let unnamed = format!("not known by the id that {system:?} needs, so give its export with --gradebook");
     let remarks = [remark(&unnamed, &nameless), remark("without a mark yet, so left out", &unknown)];
-    Ok(Upload { bytes: table.to_bytes()?, remarks: remarks.into_iter().flatten().collect() })
+    Ok(Upload {
+        bytes: table.to_bytes()?,
+        remarks: remarks.into_iter().flatten().chain(doubts(overview)).collect(),
+    })
 }
 
 /// A student's number, if their download came from this system.
@@ -183,6 +207,19 @@ fn number_in(person: &Person, system: Gradebook) -> Option<&str> {
             | (System::Brightspace, Gradebook::Brightspace)
     );
     is_same.then_some(number)
+}
+
+/// The students who have a mark that staff should look at before it is uploaded.
+fn doubts(overview: &Overview) -> impl Iterator<Item = String> {
+    let named = |what, doubtful: fn(&Row) -> bool| {
+        let rows = overview.rows.iter().filter(|(_, row)| row.settled_total().is_some() && doubtful(row));
+        remark(what, &rows.map(|(student, _)| student.person.name.clone()).collect::<Vec<_>>())
+    };
+    let outdated =
+        named("with a hand mark given before the submission changed", |row| !row.outdated.is_empty());
+    outdated
+        .into_iter()
+        .chain(named("whose submission was empty or could not be opened", |row| row.trouble.is_some()))
 }
 
 fn remark(what: &str, names: &[String]) -> Option<String> {

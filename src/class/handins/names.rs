@@ -30,6 +30,8 @@ pub struct DownloadName {
     pub order: u64,
     /// Brightspace's date as written, which is the same for all files of one attempt.
     pub attempt: String,
+    /// Whether Canvas says that it came after the deadline.
+    pub late: bool,
 }
 
 /// Reads the name of a top-level entry, if it is in the form of a known system.
@@ -49,7 +51,7 @@ fn pattern(text: &str) -> Regex {
 
 fn named(system: System, student: &str, id: &str, file: &str) -> DownloadName {
     let (student, id, file) = (student.trim().into(), id.into(), file.into());
-    DownloadName { system, student, id, file, order: 0, attempt: String::new() }
+    DownloadName { system, student, id, file, order: 0, attempt: String::new(), late: false }
 }
 
 fn canvas(name: &str) -> Option<DownloadName> {
@@ -60,7 +62,8 @@ fn canvas(name: &str) -> Option<DownloadName> {
     let file = parts.get(4).or(parts.get(5))?.as_str();
     let order = parts.get(3).and_then(|number| number.as_str().parse().ok()).unwrap_or(0);
     let is_moodle = parts[1].contains("_assignsubmission_") || file.starts_with("assignsubmission_");
-    (!is_moodle).then(|| DownloadName { order, ..named(System::Canvas, &parts[1], &parts[2], file) })
+    let late = name[parts[1].len()..].starts_with("_LATE") || name[parts[1].len()..].starts_with("_late");
+    (!is_moodle).then(|| DownloadName { order, late, ..named(System::Canvas, &parts[1], &parts[2], file) })
 }
 
 fn moodle(name: &str) -> Option<DownloadName> {

@@ -8,10 +8,7 @@ use super::names::{DownloadName, System, parse_download_name};
 use super::source::Item;
 use super::{Handin, Part, Person};
 use crate::class::count;
-use crate::submission::is_zip;
-
-/// Endings of archives that we cannot open. Such a file is still someone's submission.
-const OTHER_ARCHIVES: [&str; 7] = [".tar.gz", ".tar.xz", ".tar.bz2", ".tgz", ".tar", ".rar", ".7z"];
+use crate::submission::{archive_stem, is_opened, why_unopened};
 
 /// The students, and the names of the entries that are nobody's.
 pub fn sort(items: &[Item], submitters: &HashMap<String, Vec<Submitter>>) -> (Vec<Handin>, Vec<String>) {
@@ -58,7 +55,7 @@ pub fn download_names(items: &[Item]) -> Vec<Option<DownloadName>> {
         items.iter().map(|item| parse_download_name(&item.name()).filter(|name| fits(item, name))).collect();
     // Canvas never repeats a file number, so `cs_101_2024_ana.zip` and `cs_101_2024_bo.zip` are two students.
     let zip_number = |name: &DownloadName| {
-        (name.system == System::Canvas && is_zip(name.file.as_ref())).then(|| (key_of(name), name.order))
+        (name.system == System::Canvas && is_opened(name.file.as_ref())).then(|| (key_of(name), name.order))
     };
     let mut uses = HashMap::<_, usize>::new();
     names.iter().flatten().filter_map(zip_number).for_each(|number| *uses.entry(number).or_default() += 1);
@@ -72,9 +69,7 @@ pub fn plain_stem(item: &Item) -> Option<String> {
     if item.is_dir {
         return Some(name);
     }
-    let lower = name.to_ascii_lowercase();
-    let ending = OTHER_ARCHIVES.iter().chain(&[".zip"]).find(|ending| lower.ends_with(*ending))?;
-    Some(name[..name.len() - ending.len()].to_owned())
+    Some(archive_stem(name.as_ref())?.to_string_lossy().into_owned())
 }
 
 fn key_of(name: &DownloadName) -> String {
@@ -83,10 +78,9 @@ fn key_of(name: &DownloadName) -> String {
 
 fn whole(item: &Item, person: Person) -> Handin {
     let place = if item.is_dir { PathBuf::new() } else { item.name().into() };
-    let unopened = !item.is_dir && !is_zip(&item.path);
     Handin {
         person,
-        refusal: unopened.then(|| format!("{} cannot be opened: only zips are", item.name())),
+        refusal: why_unopened(&place),
         parts: vec![Part { path: item.path.clone(), place, upload: None }],
         notes: Vec::new(),
     }
@@ -109,6 +103,7 @@ fn from_uploads(key: String, mut uploads: Vec<(&Item, DownloadName)>) -> Handin 
     if attempts > 1 && uploads[0].1.order == 0 {
         notes.push("the attempts' dates could not be read, so they were put in order of name".into());
     }
+    notes.extend(latest.late.then(|| "Canvas says that this was handed in late".into()));
     let parts = uploads.into_iter().filter(|(_, name)| name.attempt == latest.attempt).map(|(item, name)| {
         let place = Path::new(if item.is_dir && name.file.is_empty() { "" } else { &name.file }).to_owned();
         let place = if place == Path::new("") && !item.is_dir { item.name().into() } else { place };

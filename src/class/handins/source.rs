@@ -100,7 +100,7 @@ impl Source {
                 }
                 // Staff link whole submissions into place. No such link has reason to lead to our own folders.
                 let overlaps = |real: &Path, ours: &PathBuf| real.starts_with(ours) || ours.starts_with(real);
-                let is_whole = path.is_dir() || crate::submission::is_zip(&path);
+                let is_whole = path.is_dir() || crate::submission::is_opened(&path);
                 match path.canonicalize() {
                     Ok(real)
                         if is_whole && !excluded.iter().chain([root]).any(|ours| overlaps(&real, ours)) =>

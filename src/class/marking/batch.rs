@@ -71,7 +71,8 @@ impl<'a> Class<'a> {
         };
         stored.submission = hex(submission.digest());
         let empty = submission.tree.files.is_empty().then(|| "the submission is empty".to_owned());
-        stored.trouble = submission.refusal.clone().or(empty);
+        let unopened = || submission.tree.files.keys().find_map(|path| crate::submission::why_unopened(path));
+        stored.trouble = submission.refusal.clone().or(empty).or_else(unopened);
         let mut findings = self.marking.known(name, &stored);
         let earlier_notes = std::mem::take(&mut stored.notes);
         let any_known = findings.tests.iter().any(|test| test.result.is_some());

@@ -13,7 +13,7 @@ use super::moves::{has_room, holds_folder, make_room, moved};
 use super::names::{
     brief, common_folder, could_be, differ_in_number, file_name, fold, is_paperwork, root_for,
 };
-use super::{Sources, Submission, helpers, is_zip};
+use super::{Sources, Submission, helpers, is_opened};
 use crate::files::Tree;
 
 /// How many files a message lists.
@@ -124,7 +124,7 @@ impl Layout<'_> {
 
     /// With no `loadcode` to find them by, files in a folder beside a write-up are also put at the top.
     fn look_past_paperwork(&mut self) {
-        let is_beside = |path: &Path| path.iter().count() == 1 && (is_paperwork(path) || is_zip(path));
+        let is_beside = |path: &Path| path.iter().count() == 1 && (is_paperwork(path) || is_opened(path));
         let folder = common_folder(self.tree.files.keys().filter(|path| !is_beside(path)));
         let folder: PathBuf = folder.iter().take_while(|name| !self.is_structure(name)).collect();
         if self.wanted.is_empty() && folder != Path::new("") {

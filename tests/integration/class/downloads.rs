@@ -120,7 +120,7 @@ fn a_bad_submission_is_its_own_row_with_its_cause() {
     course.write("a1/solution/a.sh", RIGHT);
     course.write("handins/big.zip", oversized());
     course.write("handins/corrupt.zip", "PK no");
-    course.write("handins/packed.tar.gz", "");
+    course.write("handins/packed.rar", "");
     course.write("handins/roster.txt", "");
     std::fs::create_dir(course.join("handins/empty")).unwrap();
     std::os::unix::fs::symlink("../a1/solution", course.join("handins/link")).unwrap();
@@ -173,4 +173,43 @@ proptest! {
             prop_assert_eq!((&*name.id, &name.file), ("101", &file));
         }
     }
+}
+
+#[test]
+fn tar_files_are_opened_and_other_archives_are_flagged() {
+    let course = course::<&str>(&[]);
+    course.write("work/hw/first.sh", RIGHT);
+    std::fs::hard_link(course.join("work/hw/first.sh"), course.join("work/hw/a.sh")).unwrap();
+    course.write("handins/bo/README.md", "");
+    course.write("handins/rar/hw.rar", "Rar!");
+    course.write("handins/torn.tgz", b"\x1f\x8bno");
+    for (flags, name) in [("-czf", "ana.tar.gz"), ("-cf", "bo/HW.TGZ"), ("-cf", "cy_LATE_1_2_hw-1.tar")] {
+        let mut tar = std::process::Command::new("tar");
+        tar.args([flags, &format!("../handins/{name}"), "./hw/first.sh", "./hw/a.sh"]);
+        crate::support::finish(tar.current_dir(course.join("work"))).exits(0);
+    }
+    course.mark(&[]).exits(0).says(&["hw.rar cannot be opened", "torn.tgz is corrupt"]);
+    assert_eq!(course.totals(), "ana=2, bo=2, cy_1=2, rar=0, torn=0");
+    assert!(course.record("cy_1")["notes"].to_string().contains("late"));
+    course.report(&["--format=markus"]).says(&["could not be opened: rar, torn"]);
+}
+
+#[test]
+fn a_tar_file_is_refused_for_its_size_even_in_what_is_left_out() {
+    let course = course::<&str>(&[]);
+    let mut packed =
+        tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+    let mut header = tar::Header::new_gnu();
+    header.set_size(129 << 20);
+    packed.append_data(&mut header, ".git/big", std::io::Read::take(std::io::repeat(0), 129 << 20)).unwrap();
+    course.write("handins/big.tgz", packed.into_inner().unwrap().finish().unwrap());
+    course.mark(&[]).exits(0).says(&["too large"]);
+}
+
+#[test]
+fn shell_scripts_saved_on_windows_run() {
+    let course = course(&[("ana", "\u{feff}read n\r\necho $((n * 2))\r\n")]);
+    course.mark(&[]).exits(0);
+    assert_eq!(course.totals(), "ana=2");
+    assert!(course.read("results/ana/OUTPUT.txt").contains("read a.sh with Unix line ends"));
 }

@@ -104,3 +104,25 @@ fn plain_folders_go_by_user_name() {
     course.mark(&["--gradebook=export.csv", "--output=upload.csv"]).exits(1);
     assert!(course.read("upload.csv").ends_with("Section,a1\nJo,5,,jd@example.edu,A,1.5\n"));
 }
+
+#[test]
+fn marks_that_could_pass_the_columns_maximum_need_a_decision() {
+    let course = course(&[("ana", RIGHT)]);
+    course.mark(&[]).exits(0);
+    let export = ",a1\nOut Of,1\nana,<1>\n";
+    fills(&course, &["--raw"], export.replace("<1>", ""), &export.replace("<1>", "2"));
+    let refused = course.report(&["--gradebook=export.csv"]).exits(2).says(&["--scale", "--raw"]);
+    assert_eq!(refused.stdout, "");
+}
+
+#[test]
+fn a_hand_mark_for_an_earlier_submission_is_pointed_out() {
+    let course = course(&[("ana", HALF)]);
+    course.mark(&[]).exits(0);
+    course.write("results/hand-marks.csv", "student,test,percent,comment\nana,q2/t,50,\n");
+    course.mark(&[]).exits(0);
+    course.write("handins/ana/a.sh", RIGHT);
+    course.mark(&[]);
+    fills(&course, &[], ",a1\nOut Of,2\nana,\n", ",a1\nOut Of,2\nana,1.5\n")
+        .says(&["the submission changed: ana"]);
+}
