@@ -157,6 +157,11 @@ impl Update {
         let settings = &test.state.settings;
         if settings.compare.mode == CompareMode::Regex && settings.diff.is_none() {
             new = regex::escape(&files::decode(&new)).into_bytes();
+            if let Err(why) = judge::check_pattern(&new, settings.compare) {
+                let text = format!("{id}: the solution's output makes no pattern, so nothing is recorded");
+                self.remarks.push(Remark::new(Level::Difference, text).with(why));
+                return Ok(());
+            }
         }
         let difference = diff(old.as_deref().unwrap_or_default(), &new);
         let verb = match old {

@@ -66,6 +66,17 @@ fn inside(name: &str) -> Option<PathBuf> {
     (stays && !name.starts_with("~/") && path.file_name().is_some()).then_some(path)
 }
 
+/// Names that a submission could hold. Any other would be every student's zero.
+pub(super) fn loadcode(form: &Form) -> Result<Vec<String>, Problem> {
+    let names = form.some().and(form.texts())?;
+    match form.values.iter().zip(&names).find(|(_, name)| inside(name).is_none()) {
+        Some((value, _)) => Err(value
+            .problem("this names no file inside a submission")
+            .help("write its path from the top of the submission, such as \"src/a1.py\"")),
+        None => Ok(names),
+    }
+}
+
 fn provided(state: &State, name: &str) -> Option<PathBuf> {
     let name = inside(name).filter(|name| state.assignment.provided.get(name).is_some())?;
     Some(absolute(&state.assignment.root.join("provided").join(name)))

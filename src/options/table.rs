@@ -51,7 +51,7 @@ pub static OPTIONS: &[Entry] = &[
     Entry::new("(loadcode F...)",
         "The student's files under test: names, paths or globs. The whole submission is in the \
          working directory.",
-        |s, f| set(&mut s.settings_mut().loadcode, f.some().and(f.texts())?)).or(""),
+        |s, f| set(&mut s.settings_mut().loadcode, paths::loadcode(f)?)).or(""),
     Entry::new("(toolchain PATH)",
         "The interpreter or compiler, such as a course virtualenv's Python, in place of the one on PATH.",
         |s, f| set(&mut s.settings_mut().toolchain, Some(paths::toolchain(f)?))),

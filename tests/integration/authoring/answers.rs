@@ -71,3 +71,11 @@ fn removes_its_own_unused_answers_only() {
     runtests(&[&"answers", &suite, &"--force"]).exits(0).says(&["removed", "mine.out"]);
     assert!(!suite.join("answers/q2/t.out").exists() && suite.join("answers/mine.out").exists());
 }
+
+#[test]
+fn output_too_long_for_a_pattern_is_not_recorded() {
+    let options = "(language command) (run seq 100000) (compare regex)";
+    let suite = crate::support::dir(&[("in/options.ss", options), ("in/t/input", ""), ("solution/a", "")]);
+    answers(&suite).exits(1).says(&["makes no pattern"]);
+    assert!(!suite.join("answers/t.out").exists());
+}

@@ -35,6 +35,7 @@ fn every_bad_option_is_reported_in_one_run() {
         ("(output-file \"../x\" input)", "inside the working directory"),
         ("(modules helpr.py)", "did you mean `helper.py`?"),
         ("(diff no-such-checker)", "`no-such-checker` was not found"),
+        ("(loadcode ../a.py)", "no file inside a submission"),
         ("(env \"A=B\" 1)", "cannot name a variable"),
         ("(requires t0/x)", "no test or directory `t0/x`"),
         ("(worth 5) (value 0)", "cannot be scaled"),
