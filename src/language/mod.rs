@@ -29,6 +29,7 @@ mod rust;
 
 pub use interface::{Case, Config, Handling, Language};
 pub use memo::Memo;
+pub use racket::{WXME, wxme_text};
 pub use registry::Registry;
 pub use run::{Attempt, MB, Part, Run, Stop, token};
 pub use toolchain::{Tool, Toolchain};

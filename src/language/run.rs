@@ -10,7 +10,7 @@ use super::toolchain::{Tool, Toolchain};
 use crate::files::Tree;
 use crate::judge;
 use crate::options::{Settings, State};
-use crate::record::{CaseResult, Reason, Status};
+use crate::record::{CaseResult, Reason, STAFF_NOTE, Status, Visibility};
 use crate::sandbox::{Area, Cells, Ending, Fault, Job, Limits, Outcome, Owner, Server, Start};
 use crate::submission::{Sources, Submission};
 
@@ -58,7 +58,8 @@ pub struct Attempt {
     pub submission: Submission,
     /// Work done once for this submission, such as builds.
     pub memo: Memo,
-    notes: Mutex<std::collections::BTreeSet<String>>,
+    /// Each with the most open visibility of the tests that made it.
+    notes: Mutex<std::collections::BTreeMap<String, Visibility>>,
 }
 
 impl Attempt {
@@ -67,15 +68,20 @@ impl Attempt {
         Self { submission, memo: Memo::default(), notes: Mutex::default() }
     }
 
-    /// Adds a remark for the top of the report. A repeated one appears once.
-    pub fn note(&self, note: String) {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner).insert(note);
+    /// Adds a test's remark for the top of the report. A repeated one appears once.
+    pub fn note(&self, note: String, visibility: Visibility) {
+        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        notes.entry(note).and_modify(|known| *known = visibility.min(*known)).or_insert(visibility);
     }
 
     /// The submission's own notes, then those added since.
     pub fn notes(&self) -> Vec<String> {
         let added = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        self.submission.notes.iter().chain(added.iter()).cloned().collect()
+        let added = added.iter().map(|(note, visibility)| match visibility {
+            Visibility::Public | Visibility::Shown => note.clone(),
+            Visibility::MarkOnly | Visibility::Hidden => format!("{STAFF_NOTE}{note}"),
+        });
+        self.submission.notes.iter().cloned().chain(added).collect()
     }
 }
 
@@ -130,9 +136,9 @@ impl<'a> Run<'a> {
         let sources = self.attempt.memo.get(loadcode, || {
             let sources =
                 self.attempt.submission.sources(loadcode, &self.state.assignment.provided).map_err(Stop)?;
-            sources.notes.iter().for_each(|note| self.attempt.note(note.clone()));
             Ok::<_, Stop>(Arc::new(sources))
         })?;
+        sources.notes.iter().for_each(|note| self.attempt.note(note.clone(), self.settings().visibility));
         let stale = self.stale_outputs(&sources);
         if stale.is_empty() {
             return Ok(sources);
@@ -239,7 +245,8 @@ impl<'a> Run<'a> {
     /// Runs a job.
     pub fn execute(&mut self, job: &Job) -> Result<Outcome, Stop> {
         if let (4.., Start::Exec(command)) = (self.state.assignment.verbosity, &job.start) {
-            self.attempt.note(format!("{} ran: {}", self.state.id, command.join(" ")));
+            self.attempt
+                .note(format!("{} ran: {}", self.state.id, command.join(" ")), self.settings().visibility);
         }
         Ok(self.cells.run(job)?)
     }

@@ -10,6 +10,9 @@ use crate::mark::{self, Exact};
 pub use result::{CaseResult, Reason, Status, TestResult};
 pub use score::{Question, Record, TestRecord};
 
+/// Starts a note that only tests kept from students gave rise to.
+pub const STAFF_NOTE: &str = "for staff: ";
+
 /// What students may see of a test.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

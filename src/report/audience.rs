@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use crate::record::{Record, TestRecord, Visibility};
+use crate::record::{Record, STAFF_NOTE, TestRecord, Visibility};
 
 /// Who reads a report.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -20,7 +20,8 @@ impl Audience {
     pub fn view(self, record: &Record) -> Cow<'_, Record> {
         let restricted = |test: &&TestRecord| test.visibility > Visibility::Shown;
         if self == Self::Staff
-            || !record.tests.iter().any(|test| restricted(&test) || test.blocked_by.is_some())
+            || (!record.tests.iter().any(|test| restricted(&test) || test.blocked_by.is_some())
+                && !record.notes.iter().any(|note| note.starts_with(STAFF_NOTE)))
         {
             return Cow::Borrowed(record);
         }
@@ -29,7 +30,9 @@ impl Audience {
         let secret: HashSet<_> =
             record.tests.iter().filter(restricted).map(|test| test.id.as_str()).collect();
         // A note about one test starts with its id.
-        let may_read = |note: &&String| !prefixes(note, &[' ', ':']).any(|start| secret.contains(start));
+        let may_read = |note: &&String| {
+            !note.starts_with(STAFF_NOTE) && !prefixes(note, &[' ', ':']).any(|start| secret.contains(start))
+        };
         Cow::Owned(Record {
             version: record.version,
             submission: record.submission.clone(),

@@ -36,7 +36,7 @@ pub fn write(record: &Record, verbosity: u8, out: &mut dyn Write) -> io::Result<
     }
     let page = json!({
         "submission": record.submission,
-        "total": out_of(Some(&record.earned), &record.possible),
+        "total": wording::total(record),
         "notices": wording::remarks(record).chain(record.notes.clone()).collect::<Vec<_>>(),
         "questions": questions,
     });

@@ -12,9 +12,13 @@ use crate::record::{Record, Status, TestRecord};
 
 pub fn write(record: &Record, verbosity: u8, out: &mut dyn Write) -> io::Result<()> {
     let mut report = Report::new(harmless_line(&record.submission));
+    let mut notes = record.notes.iter();
     for (question, tests) in wording::by_question(record) {
         let mut suite = TestSuite::new(harmless_line(&question.id));
-        suite.add_properties([marks("earned", &question.earned), marks("possible", &question.possible)]);
+        suite.add_properties(question.complete.then(|| marks("earned", &question.earned)));
+        suite.add_property(marks("possible", &question.possible));
+        // Only a suite can hold properties, so the first holds the submission's notes.
+        suite.add_properties(notes.by_ref().map(|note| Property::new("note", harmless_line(note))));
         suite.add_test_cases(tests.iter().map(|test| case(test, verbosity)));
         report.add_test_suite(suite);
     }

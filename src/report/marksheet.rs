@@ -1,5 +1,6 @@
 //! BitterSuite's marksheet.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
@@ -8,7 +9,7 @@ use super::detail::{self, Line, Told, Tone};
 use super::wording::{self, out_of};
 use super::{Sheet, harmless, harmless_line};
 use crate::judge::{clip, mismatch};
-use crate::mark;
+use crate::mark::{self, Exact};
 use crate::record::{CaseResult, Record, Status, TestRecord};
 
 const WIDTH: usize = 78;
@@ -25,10 +26,13 @@ pub fn write(seen: &Record, whole: &Record, sheet: Option<&Sheet>, out: &mut dyn
     if let Some(scheme) = &sheet.scheme {
         writeln!(out, "{}\n", scheme.text_for(whole).trim_end())?;
     }
-    writeln!(out, "{}   Total Mark\n", out_of(Some(&seen.earned), &seen.possible))?;
+    writeln!(out, "{}   Total Mark\n", settled(&seen.earned, &seen.possible, &whole.tests))?;
     if sheet.by_question != Some(false) {
-        for question in &seen.questions {
-            let marks = out_of(Some(&question.earned), &question.possible);
+        let listed: HashSet<_> = seen.questions.iter().map(|question| &question.id).collect();
+        for (question, tests) in
+            wording::by_question(whole).filter(|(question, _)| listed.contains(&question.id))
+        {
+            let marks = settled(&question.earned, &question.possible, tests);
             writeln!(out, " ** Question {}: {marks}", harmless_line(&question.id))?;
         }
         writeln!(out)?;
@@ -50,6 +54,14 @@ pub fn write(seen: &Record, whole: &Record, sheet: Option<&Sheet>, out: &mut dyn
         }
     }
     Ok(())
+}
+
+/// The marks of `tests`, for a line that scripts copy into a gradebook. They get no number where our
+/// fault has lowered it, or where nothing has been marked.
+fn settled(earned: &Exact, possible: &Exact, tests: &[TestRecord]) -> String {
+    let known = tests.iter().all(|test| test.status != Status::Error)
+        && tests.iter().any(|test| test.earned.is_some());
+    out_of(known.then_some(earned), possible)
 }
 
 /// `Question Q, Test T`.

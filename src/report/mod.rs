@@ -16,6 +16,7 @@ mod sheet;
 mod tap;
 mod text;
 mod wording;
+mod wxme;
 
 use std::io;
 use std::path::PathBuf;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::scheme;
 use super::sheet::{KeptFile, Layout, Sheet};
+use super::wxme::Unpacker;
 use crate::files::{self, File, Tree};
 use crate::judge;
 use crate::language::MB;
@@ -34,6 +35,7 @@ pub fn run(
     submission: &Submission,
     record: &Record,
     sandbox: &Sandbox,
+    unpacker: &mut Unpacker,
     sheet: &mut Sheet,
 ) -> Result<(), String> {
     let helper = File::program(include_str!("keep-file.sh"));
@@ -62,7 +64,12 @@ pub fn run(
 
     let outcome = sandbox.cells().run(&job).map_err(|fault| fault.0)?;
     for (path, request) in outcome.files.files.iter().filter(|(path, _)| path.ends_with("request")) {
-        keep(&files::decode(&request.bytes), outcome.files.get(path.with_file_name("content")), sheet);
+        keep(
+            &files::decode(&request.bytes),
+            outcome.files.get(path.with_file_name("content")),
+            unpacker,
+            sheet,
+        );
     }
     match judge::ending(&outcome, Some(0)) {
         Some(failure) => {
@@ -73,18 +80,18 @@ pub fn run(
 }
 
 /// Acts on one call of `keepFile` or `printFile`.
-fn keep(request: &str, content: Option<&File>, sheet: &mut Sheet) {
+fn keep(request: &str, content: Option<&File>, unpacker: &mut Unpacker, sheet: &mut Sheet) {
     let [helper, max_lines, fold, name] = request.splitn(4, '\n').collect::<Vec<_>>()[..] else { return };
     let layout = Layout { max_lines: max_lines.parse().ok(), fold: !fold.is_empty() };
-    let Some(File { bytes, .. }) = content else {
+    let Some(file) = content else {
         return sheet.print(name, b"[there is no such file]", Layout::default());
     };
     if helper == "printFile" || !max_lines.is_empty() {
-        sheet.print(name, bytes, layout);
+        sheet.print(name, &unpacker.readable(file).bytes, layout);
     }
     let Some(name) = Path::new(name).file_name().map(|name| name.to_string_lossy()) else { return };
     let numbered = (2..).map(|number| format!("{number}-{name}"));
     let mut names = [name.to_string()].into_iter().chain(numbered);
     let free = names.find(|name| sheet.kept.iter().all(|kept| kept.name != *name));
-    sheet.kept.extend(free.map(|name| KeptFile { name, bytes: bytes.to_vec() }));
+    sheet.kept.extend(free.map(|name| KeptFile { name, bytes: file.bytes.to_vec() }));
 }

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::marksheet::fold;
 use super::postprocess;
 use super::scheme::Scheme;
+use super::wxme::Unpacker;
 use crate::files;
 use crate::judge::clip;
 use crate::record::Record;
@@ -63,13 +64,16 @@ impl Sheet {
         let config = &plan.assignment.config;
         let mut sheet = Self { by_question: config.print_by_question, ..Self::default() };
         sheet.scheme = Scheme::read(&plan.assignment, record, &mut sheet.problems);
+        let mut unpacker = Unpacker::new(plan, sandbox);
         for script in postprocess::scripts(plan) {
-            if let Err(problem) = postprocess::run(&script, plan, submission, record, sandbox, &mut sheet) {
+            if let Err(problem) =
+                postprocess::run(&script, plan, submission, record, sandbox, &mut unpacker, &mut sheet)
+            {
                 sheet.problems.push(format!("{}: {problem}", script.display()));
             }
         }
         for (path, file) in submission.tree.files.iter().filter(|_| config.print_submit_files) {
-            sheet.print(&path.to_string_lossy(), &file.bytes, Layout::default());
+            sheet.print(&path.to_string_lossy(), &unpacker.readable(file).bytes, Layout::default());
         }
         sheet
     }

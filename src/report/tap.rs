@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::wording::{self, name_of, out_of, title};
-use super::{detail, harmless};
+use super::wording::{self, name_of, title};
+use super::{detail, harmless, harmless_line};
 use crate::mark;
 use crate::record::{Record, Status};
 
@@ -36,6 +36,7 @@ pub fn write(record: &Record, verbosity: u8, out: &mut dyn Write) -> io::Result<
         }
         writeln!(out, "  ...")?;
     }
-    writeln!(out, "# Total {}", out_of(Some(&record.earned), &record.possible))?;
+    writeln!(out, "# Total {}", wording::total(record))?;
+    record.notes.iter().try_for_each(|note| writeln!(out, "# Note: {}", harmless_line(note)))?;
     wording::remarks(record).try_for_each(|remark| writeln!(out, "# {remark}"))
 }

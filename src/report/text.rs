@@ -23,7 +23,7 @@ pub fn write(record: &Record, options: &Options, out: &mut dyn WriteColor) -> io
         questions(record, options, out)?;
         writeln!(out)?;
     }
-    let total = out_of(Some(&record.earned), &record.possible);
+    let total = wording::total(record);
     match options.verbosity {
         0 => writeln!(out, "Total {total}")?,
         _ => paint(out, ColorSpec::new().set_bold(true), &row("Total", &total))?,

@@ -16,6 +16,14 @@ pub fn question_marks(question: &Question, tests: &[TestRecord]) -> String {
     out_of(known.then_some(&question.earned), &question.possible)
 }
 
+/// The total. With no marked test it must not read as a zero either.
+pub fn total(record: &Record) -> String {
+    let known = record.complete
+        || record.earned != Exact::default()
+        || record.tests.iter().any(|test| test.earned.is_some());
+    out_of(known.then_some(&record.earned), &record.possible)
+}
+
 /// `1 test` or `2 tests`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

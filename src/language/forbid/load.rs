@@ -9,9 +9,8 @@ use super::reader;
 use super::rules::{Rules, among};
 use super::unlisted::Unlisted;
 use crate::files::{self, File};
+use crate::language::WXME;
 use crate::language::syntax::{Grammar, MAX_SOURCE, code_in};
-
-const WXME: &str = r#"#reader(lib"read.ss""wxme")"#;
 
 /// Files by path.
 pub type Files<'a> = BTreeMap<&'a Path, &'a File>;

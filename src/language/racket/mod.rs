@@ -37,8 +37,11 @@ pub(super) fn register(registry: &mut Registry) {
     }
 }
 
+/// How a file in DrRacket's WXME format starts.
+pub const WXME: &str = r#"#reader(lib"read.ss""wxme")"#;
+
 /// The text of one of the working directory's files that DrRacket saved in its WXME format.
-pub(super) fn wxme_text(run: &mut Run, path: &Path) -> Option<String> {
+pub fn wxme_text(run: &mut Run, path: &Path) -> Option<String> {
     let tree = run.sources().ok()?.tree.clone();
     run.attempt.memo.get(("wxme", Arc::as_ptr(&tree) as usize, path), || {
         let arguments = vec!["--text".into(), path.to_string_lossy().into_owned()];

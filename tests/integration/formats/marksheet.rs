@@ -86,3 +86,26 @@ fn a_custom_language_keeps_its_files_before_the_assignment_does() {
     ]);
     sheet(&place).exits(0).says(&["    first\n\n===== g =====\n    sub 1\n"]);
 }
+
+#[test]
+fn a_mark_that_is_not_known_is_no_number() {
+    let place = echoing(&[
+        ("a1/in/output", ""),
+        ("a1/in/q1/fine/input", ""),
+        ("a1/in/q1/broken/options.ss", "(run no-such-tool) (visibility hidden)"),
+        ("a1/in/q2/options.ss", "(manual Style)"),
+        ("a1/in/q3/fine/input", ""),
+        ("a1/in/q3/style/options.ss", "(manual Style)"),
+    ]);
+    for audience in ["--audience=staff", "--audience=student"] {
+        let lines = [
+            "?/5   Total Mark",
+            " ** Question q1: ?/2\n",
+            " ** Question q2: ?/1\n",
+            " ** Question q3: 1/2\n",
+        ];
+        report(&place, &["--format=marksheet", audience]).exits(3).says(&lines);
+    }
+    report(&place, &["-q", "--filter=q1/broken"]).says(&["Total ?/1"]);
+    report(&place, &["--format=junit", "--filter=q1/broken"]).never_says(&["earned"]);
+}

@@ -84,3 +84,20 @@ fn students_see_only_what_visibility_allows() {
     assert!(!format!("{}{}", tests[0], tests[3]).contains("secret"), "{tests:?}");
     assert!(tests[1]["output"].as_str().unwrap().contains("secret-output"));
 }
+
+#[test]
+fn students_are_told_only_of_repairs_for_tests_that_they_see() {
+    let place = echoing(&[
+        ("a1/in/output", ""),
+        ("a1/in/q1/options.ss", "(visibility hidden) (loadcode secret.txt)"),
+        ("a1/in/q2/options.ss", "(visibility hidden) (loadcode both.txt)"),
+        ("a1/in/q3/options.ss", "(loadcode both.txt)"),
+        ("sub/secret-2.txt", ""),
+        ("sub/both-2.txt", ""),
+    ]);
+    report(&place, &[]).says(&["as secret.txt"]);
+    for format in FORMATS {
+        let ran = report(&place, &["--audience=student", "-j1", "--format", format]).exits(0);
+        ran.says(&["used both-2.txt as both.txt"]).never_says(&["secret"]);
+    }
+}

@@ -1,7 +1,7 @@
 //! Files as DrRacket and other editors save them.
 
 use super::{check, header, suite};
-use crate::support::{dir, have};
+use crate::support::{dir, have, runtests};
 
 /// A byte string in the editor format, which counts a closing NUL unless it is `raw`.
 fn counted(bytes: &[u8], raw: bool) -> String {
@@ -110,4 +110,19 @@ fn saved_by_other_editors() {
     });
     let rows: Vec<_> = scripts.iter().map(|(id, script)| (*id, script.as_str(), "passed", "")).collect();
     check(suite("racket/module"), &student, &rows);
+}
+
+#[test]
+fn a_marksheet_prints_wxme_as_text() {
+    if !have("racket") {
+        return;
+    }
+    let suite = suite("scheme/beginner").with(&[
+        ("config.ss", "(print-submit-files true)"),
+        ("computeMarks-postprocess", "#!/bin/sh\nprintFile a.rkt"),
+        ("in/t/test.ss", "(result (third-of 3)) (expected 1)"),
+    ]);
+    let ran = runtests(&[&suite, &dir(&[("a.rkt", &wxme())]), &"--format=marksheet"]).exits(0);
+    assert_eq!(ran.stdout.matches("(define (third-of n) (* n  1/3 ))").count(), 2, "{}", ran.stdout);
+    ran.never_says(&["wxtext"]);
 }
