@@ -89,25 +89,31 @@ fn canary_is_safe(sandbox: &Sandbox) -> Result<bool, Box<dyn Error>> {
 }
 
 /// For each language that has a toolchain, whether its example assignment earns full marks. Each is
-/// run as the iterator reaches it.
-pub fn languages<'a>(registry: &'a Registry, sandbox: &'a Sandbox) -> impl Iterator<Item = Finding> + 'a {
-    schemes::names().filter_map(move |name| {
-        let tool = registry.get(name)?.config().tool?;
-        let found = match tool.find(None) {
-            Ok(found) => found,
-            Err(why) => return Some(finding(name, Health::Absent, why)),
-        };
-        let version = tool.version(&found).unwrap_or_else(|| found.command());
-        sandbox.method().ok()?;
-        Some(match mark_example(name, registry, sandbox) {
-            Ok(()) => finding(name, Health::Good, version),
-            Err(error) => {
-                let advice =
-                    format!("to fix it, {}, or name a working one with (toolchain PATH)", tool.install);
-                finding(name, Health::Broken, format!("{version}\n{error}\n{advice}"))
-            }
-        })
-    })
+/// run as the iterator reaches it. `only` is a registered name.
+pub fn languages<'a>(
+    registry: &'a Registry,
+    sandbox: &'a Sandbox,
+    only: Option<&'a str>,
+) -> impl Iterator<Item = Finding> + 'a {
+    schemes::names().filter(move |name| only.is_none_or(|only| schemes::family(only) == *name)).filter_map(
+        move |name| {
+            let tool = registry.get(name)?.config().tool?;
+            let found = match tool.find(None) {
+                Ok(found) => found,
+                Err(why) => return Some(finding(name, Health::Absent, why)),
+            };
+            let version = tool.version(&found).unwrap_or_else(|| found.command());
+            sandbox.method().ok()?;
+            Some(match mark_example(name, registry, sandbox) {
+                Ok(()) => finding(name, Health::Good, version),
+                Err(error) => {
+                    let advice =
+                        format!("to fix it, {}, or name a working one with (toolchain PATH)", tool.install);
+                    finding(name, Health::Broken, format!("{version}\n{error}\n{advice}"))
+                }
+            })
+        },
+    )
 }
 
 fn mark_example(name: &str, registry: &Registry, sandbox: &Sandbox) -> Result<(), Box<dyn Error>> {

@@ -23,15 +23,19 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     SCHEMES.dirs().filter_map(|dir| dir.path().to_str())
 }
 
+/// The name of the scheme for a language's registered name.
+pub fn family(language: &str) -> &str {
+    match language.split('/').next().unwrap_or(language) {
+        "scheme" => "racket",
+        family => family,
+    }
+}
+
 impl Scheme {
     /// The scheme for a language's name or alias. A family, such as `scheme/LEVEL`, shares one.
     pub fn find(language: &str, registry: &Registry) -> Option<Self> {
         let written = language.to_lowercase();
-        let name = match registry.normalize(language).map(|name| name.split('/').next().unwrap_or(name)) {
-            Some("scheme") => "racket",
-            Some(family) => family,
-            None => &written,
-        };
+        let name = registry.normalize(language).map_or(written.as_str(), family);
         SCHEMES.dirs().find(|dir| dir.path() == Path::new(name)).map(Self)
     }
 

@@ -84,7 +84,7 @@ pub struct ShowArgs {
     /// Add 1 to the verbosity; repeatable
     #[arg(short, long, action = clap::ArgAction::Count, global = true)]
     verbose: u8,
-    /// When to use colour
+    /// When to use colour; with no value, always
     #[arg(long, value_name = "WHEN", default_value = "auto", global = true)]
     color: clap::ColorChoice,
 }

@@ -9,13 +9,22 @@ use crate::authoring::doctor::{self, Health};
 use crate::sandbox::{Confinement, Sandbox};
 
 #[derive(Debug, clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// Check only this language [default: all]
+    language: Option<String>,
+}
 
-pub fn run(_args: Args, context: &Context) -> Result<Exit, Failure> {
+pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
+    let known = |name: &str| {
+        let unknown =
+            || Failure::Usage(format!("there is no language {name:?}: `runtests languages` lists them"));
+        context.registry.normalize(name).ok_or_else(unknown)
+    };
+    let only = args.language.as_deref().map(known).transpose()?;
     let sandbox = Sandbox::new(Confinement::On, Vec::new());
     let mut out = context.show.stdout();
     let mut exit = Exit::Success;
-    let languages = doctor::languages(context.registry, &sandbox);
+    let languages = doctor::languages(context.registry, &sandbox, only);
     for finding in doctor::protections(&sandbox).into_iter().chain(languages) {
         let (word, colour) = match finding.health {
             Health::Good => ("ok", termcolor::Color::Green),

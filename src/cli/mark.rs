@@ -1,6 +1,7 @@
 //! `runtests ASSIGNMENT [SUBMISSION]`: marks one submission.
 
 use std::io::{self, Write};
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -33,10 +34,20 @@ pub struct Args {
     /// End within this time, with unfinished tests as errors, and keep --output valid meanwhile
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     deadline: Option<Duration>,
+    /// The memory of each case whose test sets none, for a machine that has less than the default
+    #[arg(long, value_name = "MB")]
+    default_memory: Option<NonZeroU32>,
     #[command(flatten)]
     suite: SuiteArgs,
     #[command(flatten)]
     run: RunArgs,
+}
+
+impl Args {
+    /// Whether `assignment` is the only path given.
+    pub fn names_only(&self, assignment: &Path) -> bool {
+        self.assignment.as_deref() == Some(assignment) && self.submission.is_none()
+    }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
@@ -48,7 +59,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
     let deadline = args.deadline.map(|allowed| Deadline { started: Instant::now(), allowed });
     let usage = |error: io::Error| Failure::Usage(error.to_string());
     let destination = Destination::new(args.output.as_deref()).map_err(usage)?;
-    let plan = args.suite.plan(args.assignment.as_deref().unwrap_or(Path::new(".")), context)?;
+    let mut plan = args.suite.plan(args.assignment.as_deref().unwrap_or(Path::new(".")), context)?;
+    if let Some(megabytes) = args.default_memory {
+        let unset = plan.tests.iter_mut().filter(|test| !test.state.forms.contains_key("memory"));
+        unset.for_each(|test| test.state.settings_mut().memory = megabytes.get().into());
+    }
     let (audience, verbosity) = (args.format.audience(args.audience), plan.assignment.verbosity);
     if audience == Audience::Staff {
         plan.trace.iter().for_each(|line| tell(line));
@@ -119,6 +134,7 @@ fn staff_paths(plan: &Plan) -> Vec<PathBuf> {
 fn rerun(args: &Args, plan: &Plan, submission: &Path) -> Rerun {
     let mut arguments = vec![submission.display().to_string()];
     arguments.extend(args.suite.flags());
+    arguments.extend(args.default_memory.map(|megabytes| format!("--default-memory={megabytes}")));
     arguments.extend(args.run.no_sandbox.then(|| "--no-sandbox".into()));
     Rerun { hierarchy: plan.assignment.hierarchy.clone(), arguments }
 }

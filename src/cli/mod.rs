@@ -1,6 +1,7 @@
 //! The command line: arguments in, exit code out, and a file for each command.
 
 mod answers;
+mod arguments;
 mod class;
 mod common;
 mod completions;
@@ -70,7 +71,7 @@ pub fn main() -> ExitCode {
 
 /// Runs the command line with the languages of `registry`.
 pub fn main_with(registry: &Registry) -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments::tidied(std::env::args_os().collect()));
     let context = &Context { registry, show: &cli.show };
     let outcome = match cli.command {
         None => mark::run(cli.mark, context),

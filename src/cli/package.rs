@@ -1,6 +1,7 @@
 //! `runtests package`.
 
 use std::io::Write;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
 use super::common::{Context, Exit, Failure, SuiteArgs};
@@ -20,6 +21,12 @@ pub struct Args {
     /// For Gradescope: stop marking after this long, ahead of the platform's own limit
     #[arg(long, value_name = "SECONDS", default_value_t = 540, value_parser = clap::value_parser!(u32).range(1..))]
     deadline: u32,
+    /// For Gradescope: the memory of each case whose test sets none
+    #[arg(long, value_name = "MB", default_value = "512")]
+    default_memory: NonZeroU32,
+    /// For Gradescope: how many cases to run at once; the container must hold the memory of all
+    #[arg(short, long, value_name = "N", default_value = "1")]
+    jobs: NonZeroUsize,
     /// For Gradescope: a script that installs whatever else the course needs
     #[arg(long, value_name = "FILE")]
     setup: Option<PathBuf>,
@@ -50,7 +57,13 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Failure> {
             let binary = args.binary.map_or_else(std::env::current_exe, Ok)?;
             package::for_gradescope(
                 &plan,
-                &Gradescope { binary, setup: args.setup, deadline: args.deadline },
+                &Gradescope {
+                    binary,
+                    setup: args.setup,
+                    deadline: args.deadline,
+                    default_memory: args.default_memory.get(),
+                    jobs: args.jobs.get(),
+                },
             )?
         }
     };

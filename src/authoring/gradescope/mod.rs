@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Error;
 use super::package::{Contents, carried};
+use super::{Error, schemes};
 use crate::files::{self, File, Tree};
 use crate::options::{Kind, Memcheck};
 use crate::report::shell_word;
@@ -35,6 +35,10 @@ pub struct Gradescope {
     pub setup: Option<PathBuf>,
     /// Seconds after which marking stops.
     pub deadline: u32,
+    /// MB for a case whose test sets none. Past the container's own limit the whole run would score 0.
+    pub default_memory: u32,
+    /// How many cases run at once.
+    pub jobs: usize,
 }
 
 /// The package's files.
@@ -78,8 +82,12 @@ pub fn for_gradescope(plan: &Plan, gradescope: &Gradescope) -> Result<Tree, Erro
         );
     }
     let needs: BTreeSet<_> = tests.iter().flat_map(|test| needs(test)).collect();
+    let Gradescope { deadline, default_memory, jobs, .. } = gradescope;
+    let limits = format!("--deadline {deadline} --default-memory {default_memory} --jobs {jobs}");
+    let warm: BTreeSet<_> = tests.iter().filter_map(|test| example_for(test)).collect();
+    let warm = warm.into_iter().collect::<Vec<_>>().join(" ");
     let fill = |script: &str| {
-        let script = script.replace("@DEADLINE@", &gradescope.deadline.to_string());
+        let script = script.replace("@LIMITS@", &limits).replace("@WARM@", &warm);
         let script =
             script.replace("@NEEDS@", &needs.iter().map(|(_, line)| line.as_str()).collect::<String>());
         File::program(script.replace("@ASSIGNMENT@", &shell_word(&root.to_string_lossy())))
@@ -90,6 +98,13 @@ pub fn for_gradescope(plan: &Plan, gradescope: &Gradescope) -> Result<Tree, Erro
     let list: String = executables.map(|(path, _)| format!("{}\0", path.display())).collect();
     tree.insert("executables", File::new(list));
     Ok(tree)
+}
+
+/// The example assignment that runs on the same toolchain as a test.
+fn example_for(test: &Test) -> Option<&'static str> {
+    let config = test.language.as_ref()?.config();
+    let name = config.name.strip_prefix("prose/").unwrap_or(&config.name);
+    config.tool.and(schemes::names().find(|known| *known == schemes::family(name)))
 }
 
 /// Lines of setup.sh for a test, each after the step at which it comes: programs, then libraries.

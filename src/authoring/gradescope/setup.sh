@@ -23,3 +23,11 @@ fi
 
 # Fail now, rather than for each student, if the binary or the suite does not work in this image.
 "$source/runtests" explain --quiet "$source"/@ASSIGNMENT@
+
+# Each submission gets a new container, so what a language builds once is built into the image. If the
+# sandbox cannot start during a build, it is built for each submission instead.
+export XDG_CACHE_HOME="$source/cache"
+languages="@WARM@"
+for language in $languages; do
+    "$source/runtests" doctor "$language" || true
+done

@@ -70,3 +70,30 @@ fn a_deadline_leaves_a_valid_result_throughout() {
     let stopped = report(&place, &["--deadline=0.5", "--format=json", "--filter=b"]).marks();
     stopped.are(&[("b", "error")]).says("b", &["deadline"]).exits(3);
 }
+
+#[test]
+fn flags_may_come_first_and_color_needs_no_value() {
+    let place = mixed();
+    let run = |line: &str| finish(command(&[]).args(line.split(' ')).current_dir(place.path()));
+    for line in ["--color a1 sub", "a1 sub --color", "--color always a1 sub"] {
+        run(line).exits(1).says(&["\x1b["]);
+    }
+    run("--color never a1 sub").exits(1).never_says(&["\x1b["]);
+    run("-v --filter q3 explain a1").exits(0).says(&["Clear names?"]).never_says(&["q1/wrong"]);
+    run("--output report a1 sub").exits(1);
+    assert!(place.read("report").contains("Total"));
+}
+
+#[test]
+fn the_default_memory_yields_to_a_tests_own() {
+    let hog = "(language command) (run sh -c \"x=$(head -c 40000000 /dev/zero | tr '\\\\0' x); sleep 0.3\")";
+    let place = echoing(&[
+        ("a1/in/options.ss", hog),
+        ("a1/in/output", ""),
+        ("a1/in/own/options.ss", "(memory 500)"),
+        ("a1/in/unset/input", ""),
+    ]);
+    report(&place, &["--format=json", "--default-memory=16"])
+        .marks()
+        .are(&[("own", "passed"), ("unset", "memory")]);
+}
