@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::files::{File, Tree};
-use crate::language::{Attempt, Memo, Run, WXME, wxme_text};
+use crate::language::{Attempt, Memo, Part, Run, WXME, wxme_text};
 use crate::sandbox::Sandbox;
 use crate::submission::Submission;
 use crate::suite::Plan;
@@ -52,6 +52,7 @@ impl<'a> Unpacker<'a> {
             shared: &self.shared,
             cells: &mut self.sandbox.cells(),
             keep_output: false,
+            part: Part::WHOLE,
         };
         wxme_text(&mut run, Path::new(NAME))
     }
