@@ -1,6 +1,6 @@
 //! Gathering a submission's files into memory, within limits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufReader, Read};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
@@ -9,7 +9,7 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 use super::archive::{Archive, archive_stem, is_opened, is_zip, unpack};
-use super::names::{brief, common_folder};
+use super::names::{attempt_number, brief, common_folder, fold};
 use super::{Submission, scripts};
 use crate::files::{File, Tree, is_litter, naming};
 
@@ -210,7 +210,7 @@ impl Collector {
     /// A zip that is all there is gives way to its contents. Any other is opened into a folder of
     /// its name and also kept, since it may be data for the code beside it.
     fn open_zips(&mut self) -> Result<(), Stop> {
-        let mut opened = std::collections::BTreeSet::new();
+        let mut opened = BTreeSet::new();
         for depth in 0.. {
             let zips = self.tree.files.iter().filter(|(path, _)| is_opened(path) && !opened.contains(*path));
             let zips: Vec<_> = zips.map(|(path, file)| (path.clone(), file.bytes.clone())).collect();
@@ -225,6 +225,9 @@ impl Collector {
                 self.note(format!("the submission {limit}"));
                 break;
             }
+            if depth == 0 && zips.len() > 1 && self.uploads.is_empty() {
+                self.order_attempts(zips.iter().map(|(path, _)| path));
+            }
             for (path, bytes) in zips {
                 if alone {
                     self.tree = Tree::default();
@@ -236,6 +239,20 @@ impl Collector {
             }
         }
         Ok(())
+    }
+
+    /// Archives that differ only in a closing number are attempts, and a larger number is later. Their
+    /// times are no guide, since copying changes them.
+    fn order_attempts<'a>(&mut self, archives: impl Iterator<Item = &'a PathBuf>) {
+        let numbered = |path: &PathBuf| {
+            let stem = fold(&archive_stem(path).unwrap_or_default().to_string_lossy());
+            let (base, number) = attempt_number(&stem);
+            (base.to_owned(), (path.clone(), number))
+        };
+        let (bases, order): (BTreeSet<_>, _) = archives.map(numbered).unzip();
+        if bases.len() == 1 {
+            self.uploads = order;
+        }
     }
 
     fn open_beside(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Stop> {
@@ -301,13 +318,8 @@ impl Collector {
             self.tree.files.iter().filter_map(|(path, file)| Some((inner(path)?, file.clone()))).collect();
         let dirs = self.tree.dirs.iter().filter_map(|dir| inner(dir));
         tree.dirs = dirs.filter(|dir| !dir.ancestors().any(|up| tree.files.contains_key(up))).collect();
-        Submission {
-            tree: Arc::new(tree),
-            notes: self.notes,
-            wrapper,
-            uploads: self.uploads,
-            ..Submission::default()
-        }
+        let uploads = self.uploads.iter().filter_map(|(path, order)| Some((inner(path)?, *order))).collect();
+        Submission { tree: Arc::new(tree), notes: self.notes, wrapper, uploads, ..Submission::default() }
     }
 }
 

@@ -24,6 +24,20 @@ pub fn unnumbered(name: &str) -> Option<String> {
     strip(name.find('.').unwrap_or(name.len())).or_else(|| strip(name.rfind('.')?))
 }
 
+/// A name less the number that ends it, and that number: `a1 (2)`, `a1-2` and `a1_v2` all follow `a1`.
+pub fn attempt_number(stem: &str) -> (&str, u64) {
+    let text = stem.strip_suffix(')').unwrap_or(stem);
+    let base = text.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_separator = |c: char| " -_(".contains(c);
+    let unlabelled =
+        ["attempt", "submission", "version", "v"].iter().find_map(|label| base.strip_suffix(label));
+    let base_only = unlabelled.or(base.ends_with(is_separator).then_some(base));
+    match (base_only, text[base.len()..].parse()) {
+        (Some(base), Ok(number)) => (base.trim_end_matches(is_separator), number),
+        _ => (stem, 0),
+    }
+}
+
 /// A path's last part, as text.
 pub fn file_name(path: &Path) -> std::borrow::Cow<'_, str> {
     path.file_name().unwrap_or_default().to_string_lossy()

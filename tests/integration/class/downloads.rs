@@ -213,3 +213,21 @@ fn shell_scripts_saved_on_windows_run() {
     assert_eq!(course.totals(), "ana=2");
     assert!(course.read("results/ana/OUTPUT.txt").contains("read a.sh with Unix line ends"));
 }
+
+#[test]
+fn of_numbered_zips_in_a_folder_the_last_counts() {
+    let course = course::<&str>(&[]);
+    let rows = [
+        ("ana/v9", "ana/v10"),
+        ("bo/w/a1", "bo/w/a1 (1)"),
+        ("cy/hw_attempt1", "cy/HW_attempt2"),
+        ("di/a1", "di/a2"),
+    ];
+    for (earlier, later) in rows {
+        course.write(&format!("handins/{later}.zip"), zipped(&[("a.sh", RIGHT)]));
+        course.write(&format!("handins/{earlier}.zip"), zipped(&[("a.sh", HALF)]));
+    }
+    course.mark(&[]).exits(0);
+    assert_eq!(course.totals(), "ana=2, bo=2, cy=2, di=0");
+    assert!(course.read("results/di/OUTPUT.txt").contains("a1/a.sh, a2/a.sh"));
+}
