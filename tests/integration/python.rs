@@ -167,6 +167,18 @@ fn a_file_named_like_a_module_of_the_driver_is_the_students() {
 }
 
 #[test]
+fn a_provided_module_wins_over_a_students_package() {
+    let suite = [
+        ("in/options.ss", OPTIONS),
+        ("in/program/output", "1\n"),
+        ("in/script/test.py", "result = helper.X\nexpected = 1"),
+        ("provided/helper.py", "X = 1"),
+    ];
+    mark(&suite, &[("a.py", "import helper\nprint(helper.X)"), ("helper/__init__.py", "X = 2")])
+        .total(2.0, 2.0);
+}
+
+#[test]
 fn the_seed_fixes_random_numbers() {
     let suite = dir(&[("in/options.ss", OPTIONS), ("in/seven/options.ss", "(seed 7)")]);
     suite.write("in/zero/output", "0.8444218515250481\n");

@@ -114,14 +114,24 @@ fn load_modules(run: &mut Run) -> Result<Arc<runtime::Loaded>, Stop> {
     let request = |function| {
         let forgiving = settings.load == Load::Forgiving;
         let arguments = [paths(&settings.modules), paths(python_files(&sources)), forgiving.into()];
-        Request::default().step("load", function, arguments).step("script", "prepare", [])
+        staff_first(run).step("load", function, arguments).step("script", "prepare", [])
     };
-    Runtime::start(run, &[])?.load(run, request("modules"), request("modules_unheard"))
+    let [once, each_time] = ["modules", "modules_unheard"].map(request);
+    Runtime::start(run, &[])?.load(run, once, each_time)
+}
+
+/// A request that starts by making sure that an import finds staff's modules.
+fn staff_first(run: &Run) -> Request {
+    let trees = std::iter::once(&run.state.assignment.provided).chain(&run.settings().files);
+    let modules = trees
+        .flat_map(|tree| tree.files.keys())
+        .filter(|path| path.extension().is_some_and(|end| end == "py"));
+    Request::default().step("load", "remove_rivals", modules.map(text))
 }
 
 fn program(run: &mut Run) -> Result<CaseResult, Stop> {
     let sources = run.sources()?;
-    let prepare = Request::default().step("program", "prepare", [text(main_file(run, &sources))]);
+    let prepare = staff_first(run).step("program", "prepare", [text(main_file(run, &sources))]);
     let arguments = run.settings().args.iter().flatten().map(|argument| argument.as_str().into());
     let loaded = Runtime::start(run, &[])?.load(run, prepare.clone(), prepare)?;
     let job = loaded.job(run, Request::default().step("program", "run", arguments))?;

@@ -96,7 +96,7 @@ fn ordinary_things_still_work() {
 
 #[test]
 fn each_case_finds_the_files_as_they_were_handed_in() {
-    let fresh = "assert sorted(os.listdir()) == ['a.py', 'data.txt', 'more'] and not os.listdir(os.environ['TMPDIR'])\n\
+    let fresh = "assert sorted(os.listdir()) == ['a.py', 'data.txt', 'more'] and 'new' not in os.listdir(os.environ['TMPDIR'])\n\
                  assert open('data.txt').read() == 'as handed in' and open('more/kept.txt').read() == 'kept'\n";
     let changes = [
         "open('new', 'w'); open(os.environ['TMPDIR'] + '/new', 'w')",

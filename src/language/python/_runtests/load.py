@@ -8,6 +8,7 @@ import _thread
 import builtins
 import os
 import sys
+from _frozen_importlib_external import EXTENSION_SUFFIXES
 
 from _runtests import BUILTINS, reply
 
@@ -37,6 +38,15 @@ def needs(*names: str) -> None:
             __import__(name)
         except Exception as error:
             sys.exit(f"the suite needs the Python module {name}, which does not load: {error}")
+
+
+def remove_rivals(*staffs: str) -> None:
+    """Python would import a student's package or extension in place of staff's file of the same name."""
+    for stem in (path[:-3] for path in staffs if path.endswith(".py")):
+        packages = [f"{stem}/__init__{suffix}" for suffix in (".py", ".pyc", *EXTENSION_SUFFIXES)]
+        for rival in [*packages, *(stem + suffix for suffix in EXTENSION_SUFFIXES)]:
+            if rival not in staffs and os.path.isfile(reply.WORK + rival):
+                os.remove(reply.WORK + rival)
 
 
 def enter(path: str) -> ModuleType:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import builtins
 import os
 import sys
-from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec, PathFinder, all_suffixes
+from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import module_from_spec, spec_from_file_location
 from types import ModuleType
 from typing import Any
@@ -39,8 +39,7 @@ def enter(test_file: str, staff: list[str], under_test: list[str]) -> None:
     """Staff's files and the files under test hide a library of their name, as they usually do.
     Any other file of the student's hides it only from the student's own code."""
     _staff.update(staff)
-    for path in staff:
-        _remove_rivals(path)
+    load.remove_rivals(*staff)
     for path in under_test:
         if path.endswith(".py") and os.path.isfile(reply.WORK + path):
             _recode(reply.WORK + path)
@@ -56,15 +55,6 @@ def enter(test_file: str, staff: list[str], under_test: list[str]) -> None:
     if _namesakes:
         sys.meta_path.insert(0, _LibraryFirst())
     vars(builtins)["__import__"] = _guarded_import
-
-
-def _remove_rivals(path: str) -> None:
-    """Python would import a package or an extension in place of staff's file of the same name."""
-    stem = os.path.splitext(path)[0]
-    packages = [f"{stem}/__init__{suffix}" for suffix in all_suffixes()]
-    for rival in [*packages, *(stem + suffix for suffix in EXTENSION_SUFFIXES)]:
-        if rival not in _staff and os.path.isfile(reply.WORK + rival):
-            os.remove(reply.WORK + rival)
 
 
 def _recode(path: str) -> None:
