@@ -54,7 +54,7 @@ pub fn judge(
     judge_with(run, functions, job, outcome, |value| value)
 }
 
-/// As [`judge`], with `adjust` applied to a returned value first, for a driver that cannot tell
+/// As [`judge()`], with `adjust` applied to a returned value first, for a driver that cannot tell
 /// some types apart.
 pub fn judge_with(
     run: &mut Run,
