@@ -26,6 +26,7 @@ mod javascript;
 mod python;
 mod racket;
 mod rust;
+mod staff_main;
 
 pub use interface::{Case, Config, Handling, Language};
 pub use memo::Memo;

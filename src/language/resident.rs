@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::files;
 use crate::judge;
 use crate::language::function::Reply;
-use crate::language::{Handling, Run, Stop};
+use crate::language::{Handling, Run, Stop, staff_main};
 use crate::options::{Kind, State};
 use crate::record::{CaseResult, Reason};
 use crate::sandbox::{Ending, Job, Limit, Outcome, Server, Start};
@@ -121,22 +121,16 @@ impl Asked {
             self.outcome.ending = Ending::Exited(raised.is_some().into());
         }
         let Self { job, outcome } = &self;
-        let settings = run.settings();
-        let has_output =
-            (run.case.output.is_some() && run.case.answer.is_none()) || !settings.output_files.is_empty();
-        let should_fail = settings.exit_code.is_some_and(|code| code != 0);
-        let result = match (judge::ending(outcome, settings.exit_code), raised) {
-            (Some(failure), Some(raised)) if failure.limit.is_none() => {
-                CaseResult { message: raised, ..failure }
+        let result = match token {
+            Some(token) => {
+                staff_main::judge(run, job, outcome, self.said("returned").as_deref() == Some(token))?
             }
-            (Some(failure), _) => failure,
-            _ if token.is_none() || has_output => run.judge_output(outcome)?,
-            _ if !should_fail && self.said("returned").as_deref() != token => {
-                CaseResult::failed(Reason::RuntimeError, "the code exited before the test had finished")
-            }
-            _ if run.case.output.is_some() => run.judge_output(outcome)?,
-            _ => CaseResult::passed(),
+            None => run.judge_program(job, outcome)?,
         };
-        Ok(run.with_output(result, job, outcome))
+        // The error says more than the exit code that stands for it.
+        Ok(match raised.filter(|_| result.reason == Some(Reason::RuntimeError)) {
+            Some(message) => CaseResult { message, ..result },
+            None => result,
+        })
     }
 }

@@ -9,7 +9,7 @@ use super::workshop::{Workshop, is_rejection};
 use super::{Compiled, memcheck};
 use crate::files::{File, Tree};
 use crate::judge;
-use crate::language::{Run, Stop, cache, token};
+use crate::language::{Run, Stop, cache, staff_main, token};
 use crate::record::{CaseResult, Reason, Status};
 use crate::sandbox::{Area, Ending, Job, Limit, Outcome, Start};
 
@@ -54,7 +54,9 @@ impl<C: Compiler> Compiled<C> {
         let main = File::read(&run.state.files.get(&name).ok_or_else(lost)?.path)?;
         let mut shop = self.workshop(run)?;
         let program = shop.once(&main.bytes, |shop| self.build_staff_main(shop, &main))?;
-        self.execute(&mut shop, program, Some(token()?.into()), judge_staff_main)
+        self.execute(&mut shop, program, Some(token()?.into()), |run, job, outcome| {
+            staff_main::judge(run, job, outcome, outcome.result == job.request)
+        })
     }
 
     fn build_staff_main(&self, shop: &mut Workshop, main: &File) -> Result<Program, Stop> {
@@ -145,20 +147,4 @@ impl<C: Compiler> Compiled<C> {
             Err(Stop::new(Reason::System, message.trim_end()))
         })
     }
-}
-
-fn judge_staff_main(run: &mut Run, job: &Job, outcome: &Outcome) -> Result<CaseResult, Stop> {
-    let settings = run.settings();
-    let expects_output =
-        run.case.output.is_some() && run.case.answer.is_none() || !settings.output_files.is_empty();
-    let must_succeed = settings.exit_code.map_or(!expects_output, |code| code == 0);
-    let result = judge::ending(outcome, if must_succeed { Some(0) } else { settings.exit_code });
-    let result = result.unwrap_or_else(|| {
-        if must_succeed && outcome.result != job.request {
-            CaseResult::failed(Reason::RuntimeError, "the code exited before the test's main had finished")
-        } else {
-            CaseResult::passed()
-        }
-    });
-    run.judge_also_output(result, job, outcome)
 }
