@@ -12,6 +12,7 @@ mod load;
 mod lookup;
 mod names;
 mod reader;
+mod repair;
 mod rules;
 mod start;
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::facts::{Def, DefKind, Facts, Manner, Scope, ScopeKind, Source, What};
+use super::repair;
 use super::rules::{self, Rule, Rules, among, field, fields};
 use crate::language::syntax::{self, Grammar, Node, children};
 
@@ -80,6 +81,8 @@ pub fn read(
 ) -> Result<(), String> {
     let rules = Rules::of(grammar);
     let tree = (rules.parse)(grammar, source).map_err(|why| why.to_string())?;
+    let repaired = repair::repaired(grammar, source, &tree);
+    let (source, tree) = repaired.as_ref().map_or((source, &tree), |(source, tree)| (source, tree));
     let (file, scope, def) = (facts.files.len(), facts.scopes.len(), facts.defs.len());
     facts.files.push(Source { path: path.into(), scope, ..Source::default() });
     facts.scopes.push(Scope::default());

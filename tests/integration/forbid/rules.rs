@@ -81,3 +81,20 @@ fn a_language_without_a_grammar_refuses_it() {
     let options = "(language command) (run true) (forbid loops)";
     refused(&[("in/options.ss", options), ("in/t/output", "")], &["`forbid` cannot be checked"]);
 }
+
+#[test]
+fn valid_code_that_a_grammar_rejects_is_still_checked() {
+    #[rustfmt::skip]
+    let rows = [
+        ("gcc", "c", "a.c", "static g(a) int a; { return a; }\nmain()\n{\n  SPOT;\n  return g(0);\n}\n", "while (0)"),
+        ("python3", "python", "a.py", "def f(x):\n    y = (x +  # (\n  len(')'))\n    SPOT\nf(1)\n", "while 0: pass"),
+    ];
+    for (_, language, file, code, looping) in rows.into_iter().filter(|row| have(row.0)) {
+        let options = format!("(language {language}) (loadcode {file}) (forbid loops)");
+        let suite = [("in/options.ss", options.as_str()), ("in/t/output", "")];
+        mark(&suite, &[(file, &code.replace("SPOT", "0"))]).are(&[("t", "passed")]);
+        mark(&suite, &[(file, &code.replace("SPOT", looping))])
+            .are(&[("t", "forbidden")])
+            .says("t", &["line 4"]);
+    }
+}
