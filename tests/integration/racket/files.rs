@@ -126,3 +126,26 @@ fn a_marksheet_prints_wxme_as_text() {
     assert_eq!(ran.stdout.matches("(define (third-of n) (* n  1/3 ))").count(), 2, "{}", ran.stdout);
     ran.never_says(&["wxtext"]);
 }
+
+#[test]
+fn one_file_pasted_into_another() {
+    if !have("racket") {
+        return;
+    }
+    let (header, code) = (header("beginner", ""), "(define (half n) (* n 0.5))\n");
+    let files = [
+        ("twice", format!("{header}{header}{code}")),
+        ("lang", format!("{header}#lang racket\n{code}")),
+        ("later", format!("{header}(define one 1)\n{header}{code}")),
+    ];
+    let (suite, submission) = (dir(&[]), dir(&[]));
+    suite.write("in/options.ss", "(language scheme/beginner)");
+    for (id, text) in &files {
+        submission.write(&format!("{id}.rkt"), text);
+        suite.write(
+            &format!("in/{id}/test.ss"),
+            format!("(loadcode {id}.rkt) (result (half 1)) (expected 1/2)"),
+        );
+    }
+    crate::support::mark_paths(&suite, &submission).are(&files.map(|(id, _)| (id, "passed")));
+}

@@ -86,7 +86,9 @@
   (define message
     (cond [(not (exn? raised)) (string-append "uncaught exception: " (show raised 1000))]
           [teaching-language
-           ((dynamic-require 'lang/private/rewrite-error-message 'get-rewriten-error-message) raised)]
+           (define said ((dynamic-require 'lang/private/rewrite-error-message 'get-rewriten-error-message) raised))
+           ;; A form that holds a procedure is a call that we made, which the student never wrote.
+           (regexp-replace #rx"\n  in: [^\n]*#<procedure[^\n]*" said "")]
           [else (exn-message raised)]))
   (define place (and (not (exn:srclocs? raised)) (current-place)))
   (regexp-replace* (regexp-quote (path->string (current-directory-for-user)))

@@ -15,6 +15,22 @@
 
 (define (teaching? language) (and (memq language (hash-values teaching-languages)) #t))
 
+(define header-line #"(?:\357\273\277)?(?:#reader[(]lib \"htdp-[a-z-]+-reader[^\n]*|#lang [^\\s]+)")
+
+;; Pasting one file into another leaves a second header or #lang line. The last one before the code
+;; counts, and the others become spaces.
+(define (one-header text)
+  (define in (open-input-bytes text))
+  (define kept-end
+    (let next ([end #f])
+      (skip-comments in)
+      (if (regexp-try-match (byte-pregexp (bytes-append #"^" header-line)) in) (next (file-position in)) end)))
+  (define result (bytes-copy text))
+  (for ([span (regexp-match-positions* (byte-pregexp (bytes-append #"(?m:^" header-line #")")) text)]
+        #:when (and kept-end (not (= (cdr span) kept-end))))
+    (bytes-copy! result (car span) (make-bytes (- (cdr span) (car span)) 32)))
+  result)
+
 (define (open-source path)
   (define content (call-with-input-file path (λ (in) (car (regexp-match #rx#".*" in)))))
   (define in
@@ -22,7 +38,7 @@
            (parameterize ([(dynamic-require 'wxme 'unknown-extensions-skip-enabled) #t])
              ((dynamic-require 'wxme 'wxme-port->port) (open-input-bytes content)))]
           ;; DrRacket also drops the CRs, which would otherwise be part of a string that spans lines.
-          [else (open-input-bytes (regexp-replace* #rx#"\r\n?" content #"\n"))]))
+          [else (open-input-bytes (one-header (regexp-replace* #rx#"\r\n?" content #"\n")))]))
   (port-count-lines! in)
   in)
 
