@@ -1,7 +1,7 @@
 //! Copies of Haskell files that a stub can import. Errors in them name the original's lines.
 
 use super::DRIVER;
-use super::source::{body_start, declared, header, imports, module};
+use super::source::{body_start, declaration, declared, header, imports, module};
 use crate::language::compiled::{Edits, Source};
 use crate::language::syntax;
 
@@ -45,7 +45,25 @@ pub fn student(source: &Source, name: &str, wanted: &[&str]) -> Module {
             }
         }
     }
+    edits.extend(main_as_action(source, name));
     copy(source, name, "", edits)
+}
+
+/// GHC knows that a program's `main = return ()` is an IO action. Once imported, it needs a use to say so.
+fn main_as_action(source: &Source, module: &str) -> Edits {
+    let body = &source.text[body_start(source)..];
+    let has_braces = body.starts_with('{') && !body.starts_with("{-");
+    match declaration(source, "main", &["bind"]) {
+        Some(main) if !has_braces && declaration(source, "main", &["signature"]).is_none() => vec![
+            before_body(source, &["import qualified System.IO as RuntestsIO".into()]),
+            before(
+                source,
+                main.start_byte(),
+                &[format!("_runtestsMain = RuntestsIO.fixIO (\\_ -> {module}.main)")],
+            ),
+        ],
+        _ => Edits::new(),
+    }
 }
 
 /// A staff main as a module. It imports `implied` too, and its own names win over any in `students`.
@@ -94,9 +112,13 @@ fn line_pragma(source: &Source, line: usize) -> String {
     format!("{{-# LINE {line} \"{}\" #-}}\n", source.path.to_string_lossy().replace(['"', '\\', '\n'], "?"))
 }
 
-/// An edit that adds lines ahead of the first import, at its column, as the layout rule demands.
+/// An edit that adds lines ahead of the first import.
 fn before_body(source: &Source, lines: &[String]) -> (std::ops::Range<usize>, String) {
-    let at = body_start(source);
+    before(source, body_start(source), lines)
+}
+
+/// An edit that adds lines ahead of the code at `at`, at its column, as the layout rule demands.
+fn before(source: &Source, at: usize, lines: &[String]) -> (std::ops::Range<usize>, String) {
     let before = &source.text[..at];
     let blank = |letter: char| if letter == '\t' { letter } else { ' ' };
     let indent: String = before.rsplit('\n').next().unwrap_or_default().chars().map(blank).collect();

@@ -98,3 +98,19 @@ fn nothing_changes_in_place() {
     let options = "(language haskell) (signature ((list int)) void) (in-place #t)";
     refused(&[("in/options.ss", options), ("in/t/cases.ss", "(case (()) ())")], &["in place"]);
 }
+
+#[test]
+fn an_own_main_needs_no_signature() {
+    if !have("ghc") {
+        return;
+    }
+    let suite = [
+        ("in/options.ss", "(language haskell) (function f) (signature (int) int)"),
+        ("in/t/cases.ss", "(case (1) 1)"),
+    ];
+    for code in
+        ["main = return ()\nf n = n", "module Main where\n  f n = n\n  main = do pure 1\n            pure 2"]
+    {
+        crate::support::mark(&suite, &[("a.hs", code)]).are(&[("t", "passed")]);
+    }
+}
