@@ -9,8 +9,13 @@ export CGO_ENABLED=0 GOTOOLCHAIN=local GO111MODULE=off GOCACHE="$TMPDIR/cache"
 { read -r root && read -r tools; } <facts
 
 # Before 1.20 the packages come built, and any flag would have them built again.
-[ -d "$root/pkg/${tools##*/}" ] || set -- -gcflags=all=-dwarf=false "$@"
-"$go" list -export -deps -f '{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}' "$@" >"$TMPDIR/built"
+[ -d "$root/pkg/${tools##*/}" ] || export GOFLAGS=-gcflags=all=-dwarf=false
+"$go" list "$@" >"$TMPDIR/wanted"
+# Until a command ends it holds two copies of what it has built, which for the whole library at
+# once would nearly fill the scratch space.
+xargs -n 50 "$go" list -export -deps -f '{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}' \
+    <"$TMPDIR/wanted" >"$TMPDIR/built"
+sort -u -o "$TMPDIR/built" "$TMPDIR/built"
 while read -r package archive; do
     case $archive in "$GOCACHE"/*)
         mv "$archive" .
