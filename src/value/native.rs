@@ -102,6 +102,7 @@ impl Parser<'_> {
                 items if items.len() > 1 => Type::Tuple(items),
                 mut items => items.pop().unwrap_or(Type::Void),
             },
+            "interface" => self.expect("{").and(self.expect("}")).map(|()| Type::Any)?,
             name => self.named(name)?,
         };
         self.depth -= 1;

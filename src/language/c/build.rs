@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::link::link;
-use super::{Dialect, outline, prelude, units};
+use super::{Dialect, outline, own_names, prelude, units};
 use crate::files::{File, Tree};
 use crate::language::Stop;
-use crate::language::compiled::{Source, Workshop, kit};
+use crate::language::compiled::{Edits, Source, Workshop, kit};
 use crate::options::Memcheck;
 use crate::record::Reason;
 use crate::sandbox::Area;
@@ -55,6 +55,20 @@ impl Unit {
     /// A file of ours in the kit.
     pub fn ours(name: &str, text: &str) -> Self {
         Self { path: kit(name), kit: Tree::from_iter([(name, File::new(text))]), ..Self::named(name) }
+    }
+
+    /// Has the compiler see `source` with these edits.
+    pub fn edit(&mut self, source: &Source, edits: Edits) {
+        if !edits.is_empty() {
+            self.changed.insert(&source.path, File::new(source.edited(edits)));
+        }
+    }
+
+    /// Compiles it to be linked with one of our drivers.
+    pub fn compile_for_driver(mut self, dialect: Dialect, shop: &mut Workshop) -> Result<Object, Stop> {
+        self.arguments.extend(shop.once("own names", |shop| own_names::renames(dialect, &shop.project)));
+        self.compile(dialect, shop)
+            .map_err(|stop| reworded(stop, |line| Some(line.replace(own_names::PREFIX, ""))))
     }
 
     /// Compiles it as the suite asks.

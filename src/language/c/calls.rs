@@ -2,7 +2,7 @@
 
 use super::build::{self, Object, Unit, reworded};
 use super::search::Found;
-use super::{Dialect, outline, own_main, prelude, stub, units};
+use super::{Dialect, outline, own_main, prelude, returns, stub, units};
 use crate::files::File;
 use crate::language::Stop;
 use crate::language::compiled::{STUB, Source, Target, Workshop, is_rejection, kit};
@@ -105,7 +105,7 @@ fn object(
     }
     let mut failures = Vec::new();
     for help in helps {
-        match unit(dialect, shop, source, targets, help).compile(dialect, shop) {
+        match unit(dialect, shop, source, targets, help).compile_for_driver(dialect, shop) {
             Err(stop) if is_rejection(&stop) => {
                 // A type that only our code names may need the headers.
                 let is_certain = targets.iter().all(|target| target.definition.detail.is_certain);
@@ -184,7 +184,13 @@ fn unit(
     if !targets.is_empty() {
         text += &include(&format!("{STUB}.h"), &stub::source(dialect, targets));
     }
-    unit.changed = own_main::where_needed(dialect, shop, source);
+    for file in &project.files {
+        let mut edits = returns::checks(file, targets);
+        if file.path == source.path {
+            edits.extend(own_main::where_needed(dialect, shop, source));
+        }
+        unit.edit(file, edits);
+    }
     unit.changed.insert(&unit.path, File::new(text));
 
     unit.arguments.push("-Wno-unused-function".into());

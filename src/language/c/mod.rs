@@ -6,8 +6,10 @@ mod link;
 mod needs;
 mod outline;
 mod own_main;
+mod own_names;
 mod prelude;
 mod prototypes;
+mod returns;
 mod search;
 mod staff;
 mod stub;
@@ -15,7 +17,7 @@ mod types;
 mod units;
 
 use super::compiled::{Compiled, Compiler, Definition, Description, Goal, Project, Source, Target, Workshop};
-use super::function::{Call, Expected, Signature};
+use super::function::{Call, Expected, InPlace, Signature};
 use super::{Registry, Stop};
 use crate::files::File;
 use crate::value::{Type, Value};
@@ -64,7 +66,8 @@ impl Compiler for Dialect {
         }
     }
 
-    /// The lengths of a returned array that has no other way to tell them.
+    /// The lengths of a returned array that has no other way to tell them, or the room for a string that
+    /// must grow in place.
     fn request_extra(&self, call: &Call) -> Option<Value> {
         fn shape(value: &Value) -> Value {
             value.items().map_or(Value::Null, |items| Value::List(items.iter().map(shape).collect()))
@@ -73,6 +76,12 @@ impl Compiler for Dialect {
             && types::is_array(*self, &call.signature.returns, call.signature.returns_spelling.as_deref());
         Some(match &call.expected {
             Expected::Value(value) if is_needed => shape(value),
+            Expected::Value(Value::String(text))
+                if call.signature.in_place != InPlace::No
+                    && call.arguments[0].as_str().is_some_and(|given| given.len() < text.len()) =>
+            {
+                Value::Int(text.len().next_power_of_two() as i64)
+            }
             _ => Value::Null,
         })
     }

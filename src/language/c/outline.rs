@@ -19,8 +19,10 @@ pub struct Slot {
     pub depth: usize,
     /// Empty, `&` or `&&`.
     pub reference: &'static str,
-    /// A function pointer or an array of arrays, which no value can fill.
+    /// A function pointer or an array of three dimensions, which no value can fill.
     pub is_unfillable: bool,
+    /// The size of each row, if it is an array of arrays.
+    pub row: Option<String>,
     pub has_default: bool,
 }
 
@@ -57,10 +59,7 @@ impl Slot {
     fn old_style(source: &Source, definition: Node, name: &str) -> Self {
         let declarations =
             syntax::children(definition).into_iter().filter(|node| node.kind() == "declaration");
-        let mut slots = declarations.flat_map(|node| {
-            let declarators: Vec<_> = node.children_by_field_name("declarator", &mut node.walk()).collect();
-            declarators.into_iter().map(move |one| Self::read_one(source, node, Some(one)).0)
-        });
+        let mut slots = declarations.flat_map(|node| declared(source, node));
         slots.find(|slot| slot.name == name).unwrap_or_else(|| Self::of("int", name))
     }
 
@@ -71,14 +70,17 @@ impl Slot {
             has_default: node.child_by_field_name("default_value").is_some(),
             ..Self::default()
         };
-        let mut is_array = false;
+        let mut array = None;
         while let Some(declarator) = next {
             let kind = declarator.kind().trim_start_matches("abstract_");
-            slot.is_unfillable |= is_array && kind.ends_with("declarator");
-            is_array = kind == "array_declarator";
+            if let Some(outer) = array.filter(|_| kind.ends_with("declarator")) {
+                slot.row = Some(source.field(outer, "size").into());
+            }
+            array = Some(declarator).filter(|_| kind == "array_declarator");
             next = declarator.child_by_field_name("declarator");
             match kind {
                 "pointer_declarator" | "array_declarator" => slot.depth += 1,
+                "init_declarator" => {}
                 "function_declarator" => return (Self { is_unfillable: true, ..slot }, Some(declarator)),
                 "reference_declarator" | "parenthesized_declarator" | "attributed_declarator" => {
                     if kind == "reference_declarator" {
@@ -89,6 +91,7 @@ impl Slot {
                 _ => slot.name = source.of(declarator).into(),
             }
         }
+        slot.is_unfillable = slot.row.is_some() && (slot.depth != 2 || !slot.reference.is_empty());
         (slot, None)
     }
 }
@@ -156,6 +159,13 @@ impl Header {
             is_inline: has_word(source, node, "inline"),
         })
     }
+}
+
+/// The variables of one declaration. A function among them has no name.
+pub fn declared(source: &Source, declaration: Node) -> Vec<Slot> {
+    let mut cursor = declaration.walk();
+    let declarators = declaration.children_by_field_name("declarator", &mut cursor);
+    declarators.map(|one| Slot::read_one(source, declaration, Some(one)).0).collect()
 }
 
 fn has_word(source: &Source, node: Node, word: &str) -> bool {

@@ -1,8 +1,7 @@
 //! Putting a student's own `main` out of the way.
 
 use super::{Dialect, build, outline};
-use crate::files::{File, Tree};
-use crate::language::compiled::{Source, Workshop};
+use crate::language::compiled::{Edits, Source, Workshop};
 
 /// Goes before the student's code. With it, GCC lets any number of files have a `main`, however it is
 /// spelled, and the staff's wins. Clang needs them renamed.
@@ -11,18 +10,18 @@ pub const WEAK: &str = "#ifdef __clang__\n#pragma clang diagnostic ignored \"-Wm
 
 const NAME: &str = "runtests_own_main";
 
-/// The file with its `main` renamed, if [`WEAK`] is not enough for it.
-pub fn where_needed(dialect: Dialect, shop: &Workshop, source: &Source) -> Tree {
+/// Edits that rename the file's `main`, if [`WEAK`] is not enough for it.
+pub fn where_needed(dialect: Dialect, shop: &Workshop, source: &Source) -> Edits {
     let is_void = || outline::mains(source).iter().any(|(main, _)| main.result.is_void());
     let is_needed = build::is_clang(shop) || (dialect == Dialect::Cpp && is_void());
-    if is_needed { renamed(source) } else { Tree::default() }
+    if is_needed { renamed(source) } else { Edits::new() }
 }
 
-/// The file with its `main` renamed, if it has one.
-pub fn renamed(source: &Source) -> Tree {
+/// Edits that rename the file's `main`, if it has one.
+pub fn renamed(source: &Source) -> Edits {
     let mains = outline::mains(source);
     if mains.is_empty() {
-        return Tree::default();
+        return Edits::new();
     }
     let mut edits = source.redirect_calls(&["main"], NAME);
     for (word, field) in outline::words_outside(source, &["compound_statement", "parameter_list"]) {
@@ -36,5 +35,5 @@ pub fn renamed(source: &Source) -> Tree {
             edits.push((node.end_byte() - 1..node.end_byte() - 1, "return 0;".into()));
         }
     }
-    Tree::from_iter([(&source.path, File::new(source.edited(edits)))])
+    edits
 }

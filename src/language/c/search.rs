@@ -1,9 +1,10 @@
 //! Finding the student's function that a signature means.
 
 use std::cmp::Reverse;
+use std::path::PathBuf;
 
 use super::outline::{self, Header};
-use super::{Dialect, stub, units};
+use super::{Dialect, returns, stub, units};
 use crate::language::compiled::{Definition, Project, Source};
 use crate::language::function::Signature;
 use crate::language::syntax::Node;
@@ -18,6 +19,10 @@ pub struct Found {
     pub namespaces: usize,
     /// Whether the header is surely the one that the compiler sees.
     pub is_certain: bool,
+    /// The file that defines it.
+    pub path: PathBuf,
+    /// Where in that file a missing `return` would leave it without a result.
+    pub open_ends: Vec<usize>,
 }
 
 pub fn find(dialect: Dialect, project: &Project, signature: &Signature) -> Option<Definition<Found>> {
@@ -35,7 +40,8 @@ pub fn find(dialect: Dialect, project: &Project, signature: &Signature) -> Optio
                 let namespaces = header.scope.iter().take_while(|part| is_namespace(project, part)).count();
                 let closeness = (namespaces == header.scope.len(), likeness(&header, signature));
                 let is_certain = header.parameters.is_some();
-                let found = Found { header: Some(header), namespaces, is_certain };
+                let (path, open_ends) = (source.path.clone(), returns::open_ends(source, node));
+                let found = Found { header: Some(header), namespaces, is_certain, path, open_ends };
                 let fits = stub::body(dialect, signature, &found).is_some();
                 candidates
                     .push((closeness, Definition { fits, ..Definition::at(*home, source, node, found) }));

@@ -32,12 +32,13 @@ pub fn build(dialect: Dialect, shop: &mut Workshop, main: &Source) -> Result<Fil
             let mut unit = Unit::of(dialect, shop, source);
             unit.kit.insert("runtests_weak.h", File::new(own_main::WEAK));
             unit.arguments.extend(["-include".into(), kit("runtests_weak.h")]);
-            unit.changed = if has_main {
+            let edits = if has_main {
                 own_main::where_needed(dialect, shop, source)
             } else {
                 own_main::renamed(source)
             };
-            unit.compile(dialect, shop)
+            unit.edit(source, edits);
+            unit.compile_for_driver(dialect, shop)
         })?);
     }
     // The way to pass has a name that no student could have written.
@@ -50,9 +51,9 @@ pub fn build(dialect: Dialect, shop: &mut Workshop, main: &Source) -> Result<Fil
     })?;
     let mut unit = guarded(dialect, shop, main, &exit);
     for file in included.into_iter().filter(|_| !renames_main(main)) {
-        unit.changed.overlay(&own_main::renamed(&project.files[file]));
+        unit.edit(&project.files[file], own_main::renamed(&project.files[file]));
     }
-    let compiled = unit.compile(dialect, shop);
+    let compiled = unit.compile_for_driver(dialect, shop);
     objects
         .extend([compiled.map_err(|stop| reworded(stop, |line| Some(line.replace(&exit, "exit"))))?, entry]);
     prototypes::check(&project, main, &files)?;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::Dialect;
 use super::outline::{self, Slot};
 use super::search::Found;
-use super::types::{changes_argument, conventional, is_array, unnested};
+use super::types::{changes_argument, conventional, is_array, is_pointer, unnested};
 use crate::language::compiled::Target;
 use crate::language::function::Signature;
 use crate::value::Type;
@@ -43,27 +43,32 @@ pub fn body(dialect: Dialect, signature: &Signature, found: &Found) -> Option<St
     let usual = conventional(dialect, signature).ok()?;
     let header = found.header.as_ref().unwrap_or(&usual);
     let mut slots = header.parameters.as_ref().or(usual.parameters.as_ref())?.iter();
-    let mut stub = Stub { dialect, code: String::new(), arguments: Vec::new() };
+    let mut stub = Stub { dialect, code: String::new(), arguments: Vec::new(), names: Vec::new() };
     let callee = stub.callee(signature, found);
 
     // C++ takes a list as a pointer too: with its length, or where `cases.json` spells it so.
     let as_array = |slot: &Slot, ty: &Type, spelling: &Option<String>| {
-        let is_pointer = matches!(ty, Type::List(_)) && slot.depth > 0;
+        let is_address = matches!(ty, Type::List(_)) && slot.depth > 0;
         let is_allowed = !signature.explicit_lengths && unnested(ty).0 == 1;
         let is_asked = is_array(dialect, ty, spelling.as_deref());
-        (!is_pointer || is_allowed || is_asked).then_some(is_pointer || (is_asked && dialect == Dialect::C))
+        (!is_address || is_allowed || is_asked).then_some(is_address || (is_asked && dialect == Dialect::C))
     };
     let in_place = changes_argument(signature, header.result.is_void());
     let mut checked = None;
     for (at, parameter) in signature.parameters.iter().enumerate() {
         let (slot, ty) = (slots.next()?, &parameter.ty);
-        let by_address = at == 0 && in_place && slot.depth == 1 && pointers(ty) == 0;
+        let may_change = (at == 0 && in_place) || is_pointer(parameter.spelling.as_deref());
+        let by_address = may_change && slot.depth == 1 && pointers(ty) == 0;
         let array = as_array(slot, ty, &parameter.spelling)?;
         let name = stub.declare(slot, by_address)?;
-        stub.line(&dialect.pick(
-            format!("runtests_take(&{name}, {}, {})", kind(&name, ty), pointers(ty)),
-            format!("runtests::Wire::take({name})"),
-        ));
+        match &slot.row {
+            Some(row) if pointers(ty) == 2 => stub.take_grid(&name, slot, row, ty),
+            Some(_) => return None,
+            None => stub.line(&dialect.pick(
+                format!("runtests_take(&{name}, {}, {})", kind(&name, ty), pointers(ty)),
+                format!("runtests::Wire::take({name})"),
+            )),
+        }
         if array && !signature.explicit_lengths {
             let length = stub.declare(slots.next()?, false)?;
             stub.line(&format!("runtests_take_length(&{length}, RUNTESTS_KIND({length}))"));
@@ -126,6 +131,8 @@ struct Stub {
     dialect: Dialect,
     code: String,
     arguments: Vec<String>,
+    /// What the student calls each argument.
+    names: Vec<String>,
 }
 
 impl Stub {
@@ -147,7 +154,18 @@ impl Stub {
             "&&" => format!("std::move({name})"),
             _ => name.clone(),
         });
+        self.names.push(slot.name.clone());
         (!slot.is_unfillable).then_some(name)
+    }
+
+    /// Reads the last argument as an array of arrays, whose rows the variable `name` then points to.
+    fn take_grid(&mut self, name: &str, slot: &Slot, row: &str, ty: &Type) {
+        let row =
+            self.names.iter().position(|own| own == row).map_or(row.into(), |at| format!("runtests_{at}"));
+        self.line(&format!("void *{name}_grid = runtests_take_grid(&{name}, {}, {row})", kind(name, ty)));
+        self.arguments.pop();
+        let qualifier = if slot.is_const { "const " } else { "" };
+        self.arguments.push(format!("({qualifier}{} (*)[{row}]){name}_grid", slot.base));
     }
 
     /// What to call. In C++ it is qualified, so that `std::max` never stands in for a student's `max`.

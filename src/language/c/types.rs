@@ -39,7 +39,7 @@ pub static C: Description = Description {
     empty_program: "int main(void) { return 0; }\n",
     out_of_memory: &[],
     has_memcheck: true,
-    abilities: Abilities::DECLARED,
+    abilities: Abilities { nulls: true, ..Abilities::DECLARED },
     types: Table {
         scalars: &C_SCALARS,
         list: Shape::of("$*", "{$V}"),
@@ -69,6 +69,7 @@ pub static CPP: Description = Description {
     compile_command: "g++ -std=gnu++17 FLAGS FILES -o program",
     empty_program: "int main() { return 0; }\n",
     out_of_memory: &["throwing an instance of 'std::bad_alloc'"],
+    abilities: Abilities { sets: true, ..Abilities::DECLARED },
     types: Table {
         scalars: &CPP_SCALARS,
         list: Shape::of("std::vector<$>", "$T{$V}"),
@@ -95,8 +96,9 @@ pub fn is_array(dialect: Dialect, ty: &Type, spelling: Option<&str>) -> bool {
     matches!(ty, Type::List(_)) && (dialect == Dialect::C || is_pointer(spelling))
 }
 
-fn is_pointer(spelling: Option<&str>) -> bool {
-    spelling.is_some_and(|spelling| spelling.trim_end().ends_with('*') || spelling.contains("[]"))
+/// Whether `cases.json` spells a type as a pointer or an array.
+pub fn is_pointer(spelling: Option<&str>) -> bool {
+    spelling.is_some_and(|spelling| spelling.trim_end().ends_with('*') || spelling.contains('['))
 }
 
 /// The header that a student should write, or why there can be none.
@@ -114,6 +116,10 @@ pub fn conventional(dialect: Dialect, signature: &Signature) -> Result<Header, S
         let mut declared = slot(&parameter.ty, &parameter.spelling, &parameter.name)?;
         if at == 0 && changes_argument(signature, signature.returns == Type::Void) && declared.depth == 0 {
             (declared.depth, declared.reference) = dialect.pick((1, ""), (0, "&"));
+        }
+        if is_pointer(parameter.spelling.as_deref()) && !matches!(parameter.ty, Type::List(_) | Type::String)
+        {
+            (declared.depth, declared.reference) = (1, "");
         }
         parameters.push(declared);
         if is_counted(&parameter.ty) {

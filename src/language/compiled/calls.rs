@@ -72,7 +72,15 @@ impl<C: Compiler> Compiled<C> {
         match self.build_calls(shop, file, &group[index..=index]) {
             Ok(program) => Ok(Entry { program, index: 0, found }),
             Err(stop) if is_rejection(&stop) && self.compiler.is_mismatch(&stop.0.message) => {
-                Err(self.missing(signature, found.as_deref()))
+                let mut missing = self.missing(signature, found.as_deref());
+                // The header looks right, so it explains nothing.
+                if ["private", "protected"]
+                    .iter()
+                    .any(|access| stop.0.message.contains(&format!(" {access} ")))
+                {
+                    missing.0.message += ", which is not public";
+                }
+                Err(missing)
             }
             Err(stop) => Err(stop),
         }
@@ -127,7 +135,7 @@ impl<C: Compiler> Compiled<C> {
 /// Whether a result is the right sort of thing. If not, it is the declaration that is wrong.
 fn alike(value: &Value, ty: &Type) -> bool {
     match (value, ty) {
-        (Value::Null | Value::Opaque(_), _) => true,
+        (Value::Null | Value::Opaque(_), _) | (_, Type::Any) => true,
         (_, Type::Option(inner)) => alike(value, inner),
         (Value::String(_), _) => *ty == Type::String,
         (Value::List(_) | Value::Tuple(_), _) => matches!(ty, Type::List(_) | Type::Tuple(_)),

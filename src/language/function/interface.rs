@@ -24,6 +24,10 @@ pub struct Abilities {
     pub mutates: bool,
     /// Whether its usual map turns keys into strings, as a JavaScript object does.
     pub text_keys: bool,
+    /// Whether a string, a list or a map may be null, which a type in `cases.json` cannot say.
+    pub nulls: bool,
+    /// Whether `cases.json` may give an argument or a result the type of a set.
+    pub sets: bool,
 }
 
 impl Abilities {
@@ -37,11 +41,19 @@ impl Abilities {
         raises: true,
         mutates: true,
         text_keys: false,
+        nulls: true,
+        sets: true,
     };
 
     /// A typical compiled language.
-    pub const DECLARED: Self =
-        Self { requires_types: true, int_bits: Some(32), characters: true, ..Self::INFERRED };
+    pub const DECLARED: Self = Self {
+        requires_types: true,
+        int_bits: Some(32),
+        characters: true,
+        nulls: false,
+        sets: false,
+        ..Self::INFERRED
+    };
 }
 
 /// What a language that can call functions adds.

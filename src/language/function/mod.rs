@@ -11,6 +11,7 @@ mod json;
 mod plan;
 mod reply;
 mod source;
+mod spelled;
 mod supplied;
 mod written;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::call::{Call, Expected, InPlace, Parameter, Signature};
 use super::interface::{Functions, adapt};
 use super::source::{CasesFile, Renamed};
+use super::spelled;
 use super::written::{Argument, Declared, Placed, Written, gather, problem};
 use crate::language::Case;
 use crate::options::{Kind, State};
@@ -136,27 +137,22 @@ impl Leaf<'_> {
     fn call(&self, case: &Written) -> Result<Call, Problem> {
         let signature = self.signature(case)?;
         let arguments = case.arguments.iter().zip(&signature.parameters);
-        let arguments =
-            arguments.map(|(given, parameter)| self.fit(&given.value.0, &parameter.ty, &given.value.1));
+        let arguments = arguments.map(|(given, parameter)| self.argument(&given.value, parameter));
         let arguments = arguments.collect::<Result<_, _>>()?;
         let abilities = self.functions.abilities();
 
         let (ty, spelling) = signature.checked();
-        // A native spelling such as `String` or `char*` has no way to say that null is allowed.
-        let nullable = spelling.is_some()
-            && (!abilities.requires_types || matches!(ty, Type::String | Type::List(_) | Type::Map(..)));
+        let nullable = spelled::is_nullable(abilities, ty, spelling);
         let expected = match &case.expected {
             Placed(Expected::Raises, span) if !abilities.raises => {
                 return Err(problem(span, "functions in this language cannot raise errors"));
             }
             Placed(Expected::Value(value), span) if !(nullable && *value == Value::Null) => {
-                Expected::Value(self.fit(value, ty, span)?)
+                Expected::Value(spelled::as_set(abilities, self.fit(value, ty, span)?, spelling))
             }
             Placed(other, _) => other.clone(),
         };
-        let mut words = spelling.iter().flat_map(|spelling| spelling.split(|c: char| !c.is_alphanumeric()));
-        let single = abilities.requires_types
-            && words.any(|word| ["float", "Float", "float32", "f32"].contains(&word));
+        let single = abilities.requires_types && spelled::is_single_precision(spelling);
         let usual = if single { SINGLE_PRECISION_TOLERANCE } else { DEFAULT_TOLERANCE };
         let comparison = Comparison {
             tolerance: Some(self.state.settings.tolerance.unwrap_or(usual)),
@@ -164,6 +160,16 @@ impl Leaf<'_> {
             actual_keys_are_text: abilities.text_keys,
         };
         Ok(Call { signature: Arc::new(signature), arguments, expected, comparison, siblings: Arc::default() })
+    }
+
+    fn argument(&self, Placed(value, span): &Placed<Value>, parameter: &Parameter) -> Result<Value, Problem> {
+        let (abilities, Parameter { ty, spelling, .. }) = (self.functions.abilities(), parameter);
+        if *value == Value::Null && abilities.nulls && spelled::is_nullable(abilities, ty, spelling) {
+            return Ok(Value::Null);
+        }
+        let value = self.fit(value, ty, span)?;
+        // With declared types, a driver fills a set from a list.
+        Ok(if abilities.requires_types { value } else { spelled::as_set(abilities, value, spelling) })
     }
 
     fn signature(&self, case: &Written) -> Result<Signature, Problem> {
@@ -186,7 +192,9 @@ impl Leaf<'_> {
             if ty == Type::Void && self.functions.abilities().requires_types {
                 return Err(problem(&argument.value.1, "a parameter cannot be void"));
             }
-            parameters.push(Parameter { name, ty, spelling: argument.spelling.clone().map(|text| text.0) });
+            let spelling = argument.spelling.clone().map(|text| text.0);
+            let ty = spelled::pointee(ty, &argument.value.0, &spelling);
+            parameters.push(Parameter { name, ty, spelling });
         }
         let (returns, returns_spelling) = if in_place == InPlace::Argument && declared.is_none() {
             (Type::Void, None)
@@ -256,7 +264,7 @@ impl Leaf<'_> {
         let (ty, span) = match (declared, spelling) {
             (Some(Placed(ty, span)), _) => (ty.clone(), span),
             (None, Some(Placed(text, span))) => {
-                match Type::from_native(text, &|name| self.functions.native_type(name)) {
+                match spelled::read(self.functions, text) {
                     Ok(ty) => (ty, span),
                     Err(why) if required => return Err(problem(span, why)),
                     // Here types are only hints, and the language may have many that we do not.
@@ -277,7 +285,9 @@ impl Leaf<'_> {
                 return Err(missing.help("add one to options.ss, such as (signature ((list int)) int)"));
             }
         };
-        if required && ty.contains(&|part| matches!(part, Type::Any | Type::Symbol)) {
+        let is_vague =
+            |part: &Type| matches!(part, Type::Any | Type::Symbol) && self.functions.type_name(part).is_err();
+        if required && ty.contains(&is_vague) {
             return Err(problem(span, format!("this language needs a more exact type than {ty}")));
         }
         if ty != Type::Void && (required || declared.is_some()) {

@@ -70,7 +70,15 @@ pub fn judge_with(
         Ok(failure) => CaseResult { message: format!("{shown}: {}", failure.message), ..failure },
         Err(Ok(mut reply)) => {
             if reply.tag == "value" {
-                reply.value = adjust(reply.value);
+                reply.value = match (adjust(reply.value), &call.expected) {
+                    // With declared types, a driver may send a set as it does any other container.
+                    (Value::List(items), Expected::Value(Value::Set(_)))
+                        if functions.abilities().requires_types =>
+                    {
+                        Value::Set(items)
+                    }
+                    (value, _) => value,
+                };
                 if run.keep_output {
                     run.attempt.memo.get(std::ptr::from_ref(call), || Returned(Some(reply.value.clone())));
                 }

@@ -44,7 +44,7 @@ static ABOUT: Description = Description {
     empty_program: "package main\n\nfunc main() {}\n",
     out_of_memory: &["runtime: out of memory", "runtime: cannot allocate memory"],
     has_memcheck: false,
-    abilities: Abilities { int_bits: Some(64), ..Abilities::DECLARED },
+    abilities: Abilities { int_bits: Some(64), nulls: true, ..Abilities::DECLARED },
     types: Table {
         scalars: &[
             (Type::Int, Shape::plain("int")),
@@ -55,6 +55,7 @@ static ABOUT: Description = Description {
             (Type::Char, Shape::plain("rune")),
             (Type::String, Shape::plain("string")),
             (Type::Void, Shape::plain("")),
+            (Type::Any, Shape::plain("interface{}")),
         ],
         list: Shape::of("[]$", "$T{$V}"),
         map: Shape::of("map[$K]$V", "$T{$V}"),

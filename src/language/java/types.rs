@@ -49,7 +49,11 @@ fn quoted(text: &str, quote: char) -> String {
 
 impl Functions for Java {
     fn abilities(&self) -> Abilities {
-        Abilities::DECLARED
+        Abilities { nulls: true, sets: true, ..Abilities::DECLARED }
+    }
+
+    fn native_type(&self, name: &str) -> Option<Type> {
+        (name == "Object").then_some(Type::Any)
     }
 
     fn type_name(&self, ty: &Type) -> Result<String, String> {
@@ -73,7 +77,8 @@ impl Functions for Java {
                 "List<Object>".into()
             }
             Type::Option(inner) => format!("Optional<{}>", self.boxed(inner)?),
-            Type::Symbol | Type::Any => return Err(format!("Java has no type for `{ty}`")),
+            Type::Any => "Object".into(),
+            Type::Symbol => return Err(format!("Java has no type for `{ty}`")),
         })
     }
 

@@ -163,3 +163,62 @@ fn what_c_cannot_hold_is_a_suite_error() {
         refused(&[top, ("in/t/options.ss", options), ("in/t/cases.ss", case)], &[phrase]);
     }
 }
+
+#[test]
+fn own_names_do_not_reach_the_driver() {
+    if !have("gcc") {
+        return;
+    }
+    #[rustfmt::skip]
+    functions("c", &[
+        ("variables", "int syscall = 1, fflush, *stdout;\nint f(int n) { return n * syscall; }", ONE, "passed"),
+        ("functions", "void *realloc(void *p, unsigned long n) { return 0; }\nint snprintf(void) { return 1; }\n\
+            float f(float x) { return realloc(0, 1) ? 0 : x * snprintf(); }", "(signature (float) float) (case (0.5) 0.5)", "passed"),
+        ("tested", "double strtod(char *s) { return 7; }", r#"(function strtod) (signature (string) float) (case ("1") 7)"#, "passed"),
+        ("prototype", "void *realloc(void *, unsigned long);\nint f(int n) { return !!realloc(0, n); }", ONE, "passed"),
+        ("macro", "#define int long long\nint f(int n) { return n; }", ONE, "passed"),
+    ]);
+}
+
+#[test]
+fn a_result_needs_a_return() {
+    if !have("gcc") {
+        return;
+    }
+    let recursive = "int f(int n) { if (n == 1) return n; f(n - 1); }";
+    let strict = "(flags -Wall -Wextra -Werror) (case (1) 1) (case (0) 0)";
+    #[rustfmt::skip]
+    functions("c", &[
+        ("none", "int f(int n) { int same = n; }", ONE, "runtime-error"),
+        ("dropped", recursive, "(case (2) 1)", "runtime-error"),
+        ("in-helper", "int g(int n) { if (n == 1) return n; g(n - 1); }\nint f(int n) { return g(n); }", "(case (2) 1)", "runtime-error"),
+        ("unreached", recursive, ONE, "passed"),
+        ("branches", "int f(int n) {\n  if (n) return 1;\n  else return 0; }", strict, "passed"),
+        ("unchecked", "int f(int *n) { ++*n; }", "(in-place #t) (case (1) 2)", "passed"),
+        ("helper", "int say(int n) { n++; }\nint f(int n) { say(n); return n; }", ONE, "passed"),
+    ])
+    .says("none", &["without returning a value"]);
+}
+
+#[test]
+fn grids_pointers_and_growing_strings() {
+    if !have("gcc") {
+        return;
+    }
+    let grid = ("int[][2]", "[[1, 2], [3, 4]]");
+    let (two, four) = (("int", "2"), ("int", "4"));
+    let long = "y".repeat(5000);
+    let joined = format!(r#"(signature (string string) void) (in-place #t) (case ("x" "{long}") "x{long}")"#);
+    #[rustfmt::skip]
+    functions("c", &[
+        ("wide", "#define MAX 9\nint f(const int g[MAX][MAX]) { return g[1][1]; }", &json(&[grid], four, 0), "passed"),
+        ("narrow", "int f(int g[][1]) { return 4; }", &json(&[grid], four, 0), "missing-function"),
+        ("sized", "int f(int n, int g[n][n]) { return g[1][1]; }", &json(&[two, grid], four, 0), "passed"),
+        ("changed", "void f(int (*g)[2]) { g[1][0] = 0; }", &json(&[grid], (grid.0, "[[1, 2], [0, 4]]"), 1), "passed"),
+        ("words", "int f(char w[][8], int n) { return strlen(w[n - 1]); }",
+            r#"(signature ((list string)) int) (case (("a" "bc")) 2)"#, "passed"),
+        ("swap", "void f(int *a, int *b) { int t = *a; *a = *b; *b = t; }", &json(&[("int*", "1"), ("int*", "2")], two, 1), "passed"),
+        ("null", "int f(char *s) { return s ? 0 : 2; }", &json(&[("char*", "null")], two, 0), "passed"),
+        ("grows", "void f(char *s, char *t) { strcat(s, t); }", &joined, "passed"),
+    ]);
+}

@@ -75,3 +75,18 @@ fn a_header_may_hold_the_function() {
         mark(&[("in/options.ss", top), ("in/t/cases.ss", ONE)], &code).are(&[("t", "passed")]);
     }
 }
+
+#[test]
+fn slips_are_named() {
+    if !have("g++") {
+        return;
+    }
+    #[rustfmt::skip]
+    functions("cpp", &[
+        ("no-return", "std::string f(std::string s) { s += 'a'; }", r#"(signature (string) string) (case ("") "a")"#, "runtime-error"),
+        ("private", "class S { int f(int n) { return n; } };", "(case (1) 1)", "missing-function"),
+        ("global", "int syscall;\nconstexpr int f(int n) { if (n) return n; else return 0; }", "(case (1) 1)", "passed"),
+    ])
+    .says("no-return", &["without returning a value"])
+    .says("private", &["not public"]);
+}

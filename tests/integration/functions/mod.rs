@@ -7,6 +7,8 @@ mod haskell;
 mod round_trip;
 mod rust;
 mod sheet;
+mod spellings;
+mod staff_mains;
 mod suites;
 mod values;
 

@@ -1,5 +1,6 @@
 /* Reads a request into C's types, and writes them as a reply.
-   Students define their own strlen, memcpy or read, so this file calls none of that family. */
+   Students define their own strlen, memcpy or read, so this file calls none of that family.
+   What it does take from the library is listed in own_names.rs. */
 #define _GNU_SOURCE
 #include <stdint.h>
 #include <stdio.h>
@@ -13,7 +14,7 @@ enum { REPLY = 3, REQUEST = 5, SIZE_BITS = 63 };
 
 static char *request, *reply;
 static const char *next, *expected_shape, *first_argument;
-static size_t reply_length, reply_room, last_length;
+static size_t reply_length, reply_room, last_length, running;
 
 /* Arguments and results stay reachable from here, so a leak checker blames only the student's own. */
 static void **kept;
@@ -22,7 +23,7 @@ static size_t kept_count;
 static void *grown(void *block, size_t size) {
     block = realloc(block, size);
     if (!block && size) {
-        static const char message[] = "s6;memorys0;";
+        static const char message[] = "s6;memorys13;out of memory";
         syscall(SYS_write, REPLY, message, sizeof message - 1);
         _exit(0);
     }
@@ -68,16 +69,22 @@ void runtests_serve(void) {
     }
     syscall(SYS_close, REQUEST);
     next = request;
-    uint64_t stub = header(&next).number;
+    running = header(&next).number;
     expected_shape = next;
     for (int i = 0; i < 3; i++) skip(&next); /* The shape, the name and the in-place mode. */
     header(&next);
     first_argument = next;
-    runtests_stubs[stub]();
+    runtests_stubs[running]();
 }
 
 void runtests_mismatch(void) {
     runtests_fail("missing", "", "");
+    _exit(0);
+}
+
+void runtests_no_return(size_t stub) {
+    if (stub != running) return;
+    runtests_fail("failed", "", "a function reached its end without returning a value");
     _exit(0);
 }
 
@@ -126,16 +133,22 @@ static void store(void *slot, int kind, struct header from) {
     else *(uint64_t *)slot = bits;
 }
 
+static char *zeroed(size_t size) {
+    char *block = keep(grown(NULL, size));
+    for (size_t i = 0; i < size; i++) block[i] = 0;
+    return block;
+}
+
 void runtests_take(void *slot, int kind, int depth) {
+    const char *room = next == first_argument && *expected_shape == 'i' ? expected_shape : NULL;
     struct header found = header(&next);
     char *block = NULL;
     if (depth == 0) {
         store(slot, kind, found);
         return;
     } else if (found.tag == 's' && depth == 1 && size_of(kind, 0) == 1) {
-        block = keep(grown(NULL, found.number + 1));
+        block = zeroed((room ? header(&room) : found).number + 1);
         for (size_t i = 0; i < found.number; i++) block[i] = *next++;
-        block[found.number] = 0;
     } else if (found.tag == 'l' && kind != RUNTESTS_OTHER) {
         size_t size = size_of(kind, depth - 1);
         block = keep(grown(NULL, found.number * size));
@@ -145,6 +158,23 @@ void runtests_take(void *slot, int kind, int depth) {
     }
     *(void **)slot = block;
     last_length = found.number;
+}
+
+void *runtests_take_grid(void *slot, int kind, size_t width) {
+    struct header found = header(&next);
+    if (found.tag != 'l') runtests_mismatch();
+    size_t size = size_of(kind, 0);
+    char *grid = zeroed(found.number * width * size), **rows = (char **)zeroed(found.number * sizeof *rows);
+    for (size_t i = 0; i < found.number; i++) {
+        char *row, is_text = *next == 's';
+        runtests_take(&row, kind, 1);
+        if (last_length + is_text > width) runtests_mismatch();
+        rows[i] = grid + i * width * size;
+        for (size_t at = 0; at < last_length * size; at++) rows[i][at] = row[at];
+    }
+    *(char ***)slot = rows;
+    last_length = found.number;
+    return grid;
 }
 
 void runtests_take_length(void *slot, int kind) {

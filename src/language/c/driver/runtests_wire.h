@@ -30,10 +30,16 @@ runtests_size runtests_take_count(void);
 const char *runtests_take_text(runtests_size *length);
 /* Reads into `slot` a scalar behind `depth` pointers. A string is the last of the pointers. */
 void runtests_take(void *slot, int kind, int depth);
+/* Reads a list of lists or strings into one block of rows `width` wide, and returns the block.
+   `slot` gets an array of pointers to the rows. */
+void *runtests_take_grid(void *slot, int kind, runtests_size width);
 /* Stores the length of the array that was read last. */
 void runtests_take_length(void *slot, int kind);
 /* Replies that the declared types cannot hold the case's values, and exits. */
 void runtests_mismatch(void) __attribute__((noreturn));
+
+/* Called where the function of this stub has no `return`. If that stub is running, it fails and exits. */
+void runtests_no_return(runtests_size stub);
 
 /* Starts a reply that holds a value. */
 void runtests_begin(void);
@@ -51,13 +57,16 @@ void runtests_fail(const char *tag, const char *name, const char *detail);
 #ifdef __cplusplus
 }
 #else
+/* Students write `#define int long long`, and the macro below is expanded after that. */
+typedef int runtests_int;
+typedef float runtests_float;
 #define RUNTESTS_KIND(x) _Generic((x), \
     _Bool: RUNTESTS_BOOL, char: RUNTESTS_CHAR + 1, \
     signed char: RUNTESTS_SIGNED + 1, unsigned char: RUNTESTS_UNSIGNED + 1, \
     short: RUNTESTS_SIGNED + sizeof(x), unsigned short: RUNTESTS_UNSIGNED + sizeof(x), \
-    int: RUNTESTS_SIGNED + sizeof(x), unsigned: RUNTESTS_UNSIGNED + sizeof(x), \
+    runtests_int: RUNTESTS_SIGNED + sizeof(x), unsigned: RUNTESTS_UNSIGNED + sizeof(x), \
     long: RUNTESTS_SIGNED + sizeof(x), unsigned long: RUNTESTS_UNSIGNED + sizeof(x), \
     long long: RUNTESTS_SIGNED + sizeof(x), unsigned long long: RUNTESTS_UNSIGNED + sizeof(x), \
-    float: RUNTESTS_REAL + sizeof(x), double: RUNTESTS_REAL + sizeof(x), \
+    runtests_float: RUNTESTS_REAL + sizeof(x), double: RUNTESTS_REAL + sizeof(x), \
     long double: RUNTESTS_REAL + sizeof(x), default: RUNTESTS_OTHER)
 #endif

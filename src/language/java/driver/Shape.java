@@ -70,6 +70,7 @@ final class Shape {
             return cost(argument(declared, 0), true);
         }
         return switch (kind) {
+            case "any" -> raw == void.class ? MISFIT : LOOSE;
             case "option" -> parts.get(0).cost(content(declared), result)
                     + (raw.isPrimitive() ? (result ? LOOSE : MISFIT) : 0);
             case "map" -> (result ? Map.class.isAssignableFrom(raw) : newMap(raw) != null)
@@ -114,12 +115,29 @@ final class Shape {
     /** `value` as an instance of `declared`, which fits this type. */
     Object convert(Object value, Type declared) throws ReflectiveOperationException {
         Class<?> raw = raw(declared);
+        if (value == null && !kind.equals("option")) {
+            return null;
+        }
         return switch (kind) {
+            case "any" -> natural(value).convert(value, declared);
             case "option" -> option(value == null ? null : parts.get(0).convert(value, content(declared)), raw);
             case "map" -> map((Wire.Entries) value, declared);
             case "list", "tuple" -> sequence((List<?>) value, declared, raw);
             default -> scalar(value, SCALARS.get(kind).contains(raw) ? raw : SCALARS.get(kind).get(1));
         };
+    }
+
+    /** The type that a value has by itself. */
+    private static Shape natural(Object value) {
+        List<String> any = List.of("any");
+        if (value instanceof List || value instanceof Wire.Entries) {
+            return new Shape(value instanceof List ? List.of("list", any) : List.of("map", any, any));
+        } else if (value instanceof Long whole) {
+            return new Shape(List.of(whole == whole.intValue() ? "int" : "long"));
+        }
+        String name = value instanceof Double ? "float" : value instanceof BigInteger ? "bigint"
+                : value instanceof Boolean ? "bool" : "string";
+        return new Shape(List.of(name));
     }
 
     private static Object scalar(Object value, Class<?> type) {
