@@ -115,8 +115,8 @@ impl Parser<'_> {
             if !items.is_empty() {
                 self.expect(",")?;
             }
-            // The size in `std::array<int, 3>`.
-            if self.tokens.pop_if(|next| next.parse::<usize>().is_ok()).is_none() {
+            // Neither the size in `std::array<int, 3>` nor the error in Go's `(int, error)` is an item.
+            if self.tokens.pop_if(|next| next.parse::<usize>().is_ok() || *next == "error").is_none() {
                 items.push(self.ty()?);
             }
         }

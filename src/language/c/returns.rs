@@ -23,8 +23,8 @@ pub fn open_ends(source: &Source, definition: Node) -> Vec<usize> {
         for (header, node) in outline::functions(source) {
             let is_outside =
                 |(name, at): &(&str, usize)| *name == header.name() && !node.byte_range().contains(at);
-            let is_helper =
-                node != definition && !header.result.is_void() && returned.contains(header.name());
+            let has_result = !header.result.is_void() && header.result.base != "auto";
+            let is_helper = node != definition && has_result && returned.contains(header.name());
             functions.extend((is_helper && !dropped.iter().any(is_outside)).then_some(node));
         }
     }

@@ -148,7 +148,7 @@ impl Leaf<'_> {
                 return Err(problem(span, "functions in this language cannot raise errors"));
             }
             Placed(Expected::Value(value), span) if !(nullable && *value == Value::Null) => {
-                Expected::Value(spelled::as_set(abilities, self.fit(value, ty, span)?, spelling))
+                Expected::Value(spelled::shaped(abilities, self.fit(value, ty, span)?, spelling))
             }
             Placed(other, _) => other.clone(),
         };
@@ -169,7 +169,7 @@ impl Leaf<'_> {
         }
         let value = self.fit(value, ty, span)?;
         // With declared types, a driver fills a set from a list.
-        Ok(if abilities.requires_types { value } else { spelled::as_set(abilities, value, spelling) })
+        Ok(if abilities.requires_types { value } else { spelled::shaped(abilities, value, spelling) })
     }
 
     fn signature(&self, case: &Written) -> Result<Signature, Problem> {

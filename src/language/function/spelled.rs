@@ -21,10 +21,13 @@ pub fn read(functions: &dyn Functions, spelling: &str) -> Result<Type, String> {
     })
 }
 
-/// JSON can write a set only as a list.
-pub fn as_set(abilities: Abilities, value: Value, spelling: &Option<String>) -> Value {
+/// JSON can write a set or a tuple only as a list. Python's `tuple` need not say what it holds.
+pub fn shaped(abilities: Abilities, value: Value, spelling: &Option<String>) -> Value {
     match (value, spelling) {
         (Value::List(items), Some(spelling)) if abilities.sets && SET.is_match(spelling) => Value::Set(items),
+        (Value::List(items), Some(spelling)) if spelling.to_lowercase().starts_with("tuple") => {
+            Value::Tuple(items)
+        }
         (value, _) => value,
     }
 }
@@ -40,10 +43,11 @@ pub fn pointee(ty: Type, value: &Value, spelling: &Option<String>) -> Type {
     }
 }
 
-/// A spelling such as `String` or `char*` has no way to say that null is allowed.
+/// A spelling such as `String`, `char*` or Java's `Integer` has no way to say that null is allowed.
 pub fn is_nullable(abilities: Abilities, ty: &Type, spelling: &Option<String>) -> bool {
-    spelling.is_some()
-        && (!abilities.requires_types || matches!(ty, Type::String | Type::List(_) | Type::Map(..)))
+    let Some(spelling) = spelling else { return false };
+    let is_boxed = abilities.nulls && spelling.starts_with(char::is_uppercase);
+    !abilities.requires_types || is_boxed || matches!(ty, Type::String | Type::List(_) | Type::Map(..))
 }
 
 /// Whether it has a float of 32 bits.

@@ -84,6 +84,7 @@ fn slips_are_named() {
     #[rustfmt::skip]
     functions("cpp", &[
         ("no-return", "std::string f(std::string s) { s += 'a'; }", r#"(signature (string) string) (case ("") "a")"#, "runtime-error"),
+        ("deduced", "auto g() {}\nint f(int n) { [] { return g(); }(); return n; }", "(case (1) 1)", "passed"),
         ("private", "class S { int f(int n) { return n; } };", "(case (1) 1)", "missing-function"),
         ("global", "int syscall;\nconstexpr int f(int n) { if (n) return n; else return 0; }", "(case (1) 1)", "passed"),
     ])

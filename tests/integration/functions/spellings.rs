@@ -18,6 +18,7 @@ fn a_set_has_no_order() {
     #[rustfmt::skip]
     let rows = [
         ("python3", "python", "a.py", "Set[int]", "def f(s): return s | {3}"),
+        ("racket", "racket", "a.rkt", "set", "#lang racket\n(define (f s) (set-union s (set 3)))"),
         ("node", "js", "a.js", "Set<number>", "const f = s => s.add(3)"),
         ("javac", "java", "A.java", "Set<Integer>", "Set<Integer> f(Set<Integer> s) { s.add(3); return s; }"),
         ("g++", "cpp", "a.cpp", "std::set<int>", "#include <set>\nauto f(std::set<int> s) { s.insert(3); return s; }"),
@@ -31,7 +32,25 @@ fn a_set_has_no_order() {
 #[test]
 fn nulls_and_mixed_lists() {
     let mixed = r#"[1, "a", [2.5, true], null]"#;
+    if have("python3") {
+        check(
+            "python",
+            "a.py",
+            "def f(t): return {(1, 2): 3}[t]",
+            ("tuple", "[1, 2]"),
+            ("int", "3"),
+            "passed",
+        );
+    }
     if have("javac") {
+        check(
+            "java",
+            "A.java",
+            "Integer f(Integer n) { return n; }",
+            ("Integer", "null"),
+            ("Integer", "null"),
+            "passed",
+        );
         check(
             "java",
             "A.java",
@@ -44,6 +63,14 @@ fn nulls_and_mixed_lists() {
         check("java", "A.java", code, ("Object[]", mixed), ("Object[]", mixed), "passed");
     }
     if have("go") {
+        check(
+            "go",
+            "a.go",
+            "func f(n int) (int, error) { return n, nil }",
+            ("int", "1"),
+            ("(int, error)", "1"),
+            "passed",
+        );
         let (code, ty) = (
             "func f(all []interface{}) []interface{} { all[0] = all[0].(int); return all }",
             "[]interface{}",

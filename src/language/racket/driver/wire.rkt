@@ -1,6 +1,8 @@
 #lang racket/base
 ;; Values in the wire format that every driver shares.
 
+(require (only-in racket/set for/set))
+
 (provide encode decode (struct-out opaque) (struct-out unordered))
 
 ;; The printed form of something that is not plain data.
@@ -57,5 +59,6 @@
       [(#\f) #f]
       [(#\n) (void)]
       [(#\m) (for/hash ([_ (in-range (number))]) (values (next) (next)))]
+      [(#\e) (for/set ([_ (in-range (number))]) (next))]
       [else (for/list ([_ (in-range (number))]) (next))]))
   (let loop () (if (< at (bytes-length data)) (let ([value (next)]) (cons value (loop))) '())))
