@@ -349,3 +349,19 @@ fn the_warm_compiler_carries_nothing_between_students() {
     };
     assert_eq!(["a", "b", "c"].map(reason), ["passed", "compile-error", "passed"]);
 }
+
+#[test]
+fn a_composed_annotation_marks_a_test() {
+    if !have("javac") || !have_jar(JUNIT5) {
+        return;
+    }
+    let options = format!("(language java) (loadcode A.java) (classpath {JUNIT5:?}) (unit T.java)");
+    let graded = "import java.lang.annotation.*;
+        @Retention(RetentionPolicy.RUNTIME) @org.junit.jupiter.api.Test @interface Graded {}";
+    let tests =
+        "import java.lang.annotation.*; @Retention(RetentionPolicy.RUNTIME) @Graded @interface Hard {}
+        class T { @Graded void a() { new A(); } @Hard void b() { throw new Error(); } }";
+    let suite =
+        [("in/t/options.ss", options.as_str()), ("in/t/T.java", tests), ("provided/Graded.java", graded)];
+    mark(&suite, &[("A.java", "class A {}")]).are(&[("t", "partial")]);
+}

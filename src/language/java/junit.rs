@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::compiler::{self, Input};
 use super::source::{Source, has_modifier, is_type, name_of};
-use crate::files::{File, Tree};
+use crate::files::{self, File, Tree};
 use crate::language::resident::StaffSource;
 use crate::language::syntax::{self, Grammar, Node};
 use crate::language::{Case, Run, Stop};
@@ -92,12 +92,17 @@ struct TestClass {
     /// The simple names of its superclass and interfaces.
     parents: Vec<String>,
     is_runnable: bool,
+    /// If it is an annotation, the annotations on it.
+    carried: Vec<String>,
     methods: Vec<Method>,
 }
 
 struct Method {
     name: String,
-    is_annotated: bool,
+    /// Its annotations, unless it is private or static and so never a test.
+    marks: Vec<String>,
+    /// Whether one of them is staff's own mark for a test.
+    is_composed: bool,
     /// Whether JUnit 3 would run it.
     is_named_test: bool,
     is_disabled: bool,
@@ -114,10 +119,15 @@ pub fn cases(state: &State, base: &[Case]) -> Result<Vec<Case>, Vec<Problem>> {
             Grammar::Java.parse(&file.text).map_err(|why| vec![Problem::at(&file.path, why.to_string())])?;
         read_classes(tree.root_node(), &file.text, index, &mut classes);
     }
+    let composed = composed_marks(state, &classes);
+    for method in classes.iter_mut().flat_map(|class| &mut class.methods) {
+        method.is_composed = method.marks.iter().any(|mark| composed.contains(mark));
+    }
     let mut cases = Vec::new();
     for class in classes.iter().filter(|class| class.is_runnable) {
         let methods = tests_of(class, &classes);
-        let is_jupiter = methods.iter().any(|(file, _)| JUPITER.is_match(&files[*file].text));
+        let is_jupiter =
+            methods.iter().any(|(file, method)| method.is_composed || JUPITER.is_match(&files[*file].text));
         let framework = if is_jupiter { Framework::Five } else { Framework::Four };
         let mut ordered = files.clone();
         ordered[..=class.file].rotate_right(1);
@@ -157,6 +167,28 @@ pub fn cases(state: &State, base: &[Case]) -> Result<Vec<Case>, Vec<Problem>> {
     Err(vec![problem])
 }
 
+/// Staff's own annotations that carry a test's mark, directly or not, as JUnit 5 allows.
+fn composed_marks(state: &State, classes: &[TestClass]) -> HashSet<String> {
+    let mut provided = Vec::new();
+    for (path, file) in &state.assignment.provided.files {
+        if path.extension().is_some_and(|extension| extension == "java")
+            && let text = files::decode(&file.bytes)
+            && text.contains("@interface")
+            && let Ok(tree) = Grammar::Java.parse(&text)
+        {
+            read_classes(tree.root_node(), &text, 0, &mut provided);
+        }
+    }
+    let (mut composed, mut due) = (HashSet::new(), TESTS.map(String::from).to_vec());
+    while let Some(mark) = due.pop() {
+        for class in classes.iter().chain(&provided).filter(|class| class.carried.contains(&mark)) {
+            let name = class.name.rsplit('$').next().unwrap_or_default();
+            due.extend(composed.insert(name.to_owned()).then(|| name.to_owned()));
+        }
+    }
+    composed
+}
+
 /// The enabled tests that a class has or inherits, each with the file where it is written.
 fn tests_of<'a>(class: &'a TestClass, all: &'a [TestClass]) -> Vec<(usize, &'a Method)> {
     let mut line = vec![class];
@@ -174,7 +206,11 @@ fn tests_of<'a>(class: &'a TestClass, all: &'a [TestClass]) -> Vec<(usize, &'a M
     let mut seen = HashSet::new();
     let methods = line.iter().flat_map(|class| class.methods.iter().map(|method| (class.file, method)));
     methods
-        .filter(|(_, method)| method.is_annotated || (is_junit3 && method.is_named_test))
+        .filter(|(_, method)| {
+            method.is_composed
+                || method.marks.iter().any(|mark| TESTS.contains(&mark.as_str()))
+                || (is_junit3 && method.is_named_test)
+        })
         .filter(|(_, method)| seen.insert(&method.name) && !method.is_disabled)
         .collect()
 }
@@ -203,6 +239,7 @@ fn read_classes(root: Node, text: &str, file: usize, classes: &mut Vec<TestClass
             file,
             name,
             parents: parents.map(|visit| syntax::text(visit.node, text).into()).collect(),
+            carried: names(&marks, node.kind() == "annotation_type_declaration"),
             is_runnable: is_concrete && is_reachable && !is_disabled,
             methods: methods.map(|method| read_method(*method, text)).collect(),
         });
@@ -215,9 +252,8 @@ fn read_method(node: Node, text: &str) -> Method {
         node.child_by_field_name("parameters").is_some_and(|list| syntax::children(list).is_empty());
     Method {
         name: name.into(),
-        is_annotated: marks.iter().any(|(name, _)| TESTS.contains(name))
-            && !has_modifier(node, "private")
-            && !has_modifier(node, "static"),
+        marks: names(&marks, !has_modifier(node, "private") && !has_modifier(node, "static")),
+        is_composed: false,
         is_named_test: name.starts_with("test") && takes_nothing && has_modifier(node, "public"),
         is_disabled: is_disabled(&marks),
         invocations: invocations(&marks, text).filter(|count| (1..=MAX_INVOCATIONS).contains(count)),
@@ -229,6 +265,10 @@ fn annotations<'t, 's>(node: Node<'t>, text: &'s str) -> Vec<(&'s str, Node<'t>)
     let modifiers = node.child(0).filter(|first| first.kind() == "modifiers");
     let simple = |mark| name_of(mark, text).rsplit('.').next().unwrap_or_default();
     modifiers.map(syntax::children).unwrap_or_default().into_iter().map(|mark| (simple(mark), mark)).collect()
+}
+
+fn names(marks: &[(&str, Node)], they_count: bool) -> Vec<String> {
+    marks.iter().filter(|_| they_count).map(|(name, _)| name.to_string()).collect()
 }
 
 fn is_disabled(marks: &[(&str, Node)]) -> bool {
