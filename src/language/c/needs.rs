@@ -5,8 +5,7 @@ use super::build::Unit;
 use super::link::link;
 use crate::files::File;
 use crate::language::Stop;
-use crate::language::compiled::{Compiler, Workshop, is_rejection};
-use crate::record::Reason;
+use crate::language::compiled::{Compiler, Workshop};
 
 /// A name with a dot or a slash is a header. Any other is a library, as `-l` takes it.
 pub fn check(dialect: Dialect, shop: &mut Workshop, name: &str) -> Result<(), Stop> {
@@ -18,10 +17,5 @@ pub fn check(dialect: Dialect, shop: &mut Workshop, name: &str) -> Result<(), St
     let path = format!("runtests_needs.{}", about.extensions[0]);
     let mut shop = shop.without_student(&path, File::new(include + about.empty_program));
     let object = Unit::named(&path).compile(dialect, &mut shop);
-    object.and_then(|object| link(&mut shop, &[object], &library)).map(drop).map_err(|stop| {
-        let why = stop.0.message.split_once('\n').map_or("", |(_, errors)| errors);
-        let missing =
-            Stop::new(Reason::Suite, format!("the test needs {name}, which cannot be used here\n{why}"));
-        if is_rejection(&stop) { missing } else { stop }
-    })
+    object.and_then(|object| link(&mut shop, &[object], &library)).map(drop)
 }

@@ -23,11 +23,11 @@ pub fn build(dialect: Dialect, shop: &mut Workshop, main: &Source) -> Result<Fil
     let included = units::reached(&project, main);
     // A test framework's `main` comes from a library, and would lose even to a weak one.
     let has_main = !outline::mains(main).is_empty();
-    let mut objects = Vec::new();
+    let (mut objects, mut broken) = (Vec::new(), None);
     let mut files = units::compiled(&project);
     files.retain(|file| !included.contains(file));
     for &file in &files {
-        objects.push(shop.once(("tested", file, has_main), |shop| {
+        let object = shop.once(("tested", file, has_main), |shop| {
             let source = &project.files[file];
             let mut unit = Unit::of(dialect, shop, source);
             unit.kit.insert("runtests_weak.h", File::new(own_main::WEAK));
@@ -39,7 +39,13 @@ pub fn build(dialect: Dialect, shop: &mut Workshop, main: &Source) -> Result<Fil
             };
             unit.edit(source, edits);
             unit.compile_for_driver(dialect, shop)
-        })?);
+        });
+        // The student's own program stands aside, so its errors matter only if the test needs that file.
+        let is_aside = || files.len() > 1 && !outline::mains(&project.files[file]).is_empty();
+        match object {
+            Err(stop) if is_rejection(&stop) && is_aside() => broken = broken.or(Some(stop)),
+            object => objects.push(object?),
+        }
     }
     // The way to pass has a name that no student could have written.
     let (exit, entry) = shop.once("staff entry", |shop| {
@@ -58,6 +64,7 @@ pub fn build(dialect: Dialect, shop: &mut Workshop, main: &Source) -> Result<Fil
         .extend([compiled.map_err(|stop| reworded(stop, |line| Some(line.replace(&exit, "exit"))))?, entry]);
     prototypes::check(&project, main, &files)?;
     link(shop, &objects, "-Wl,--gc-sections,--wrap=main")
+        .map_err(|stop| broken.filter(|_| is_rejection(&stop)).unwrap_or(stop))
 }
 
 /// The staff's file, with its own `exit` made a way to finish, and with what a student's header may

@@ -152,9 +152,16 @@ pub trait Compiler: Send + Sync + 'static {
     /// Adjusts a case's job, such as to tell the runtime of the memory limit.
     fn prepare(&self, _job: &mut Job) {}
 
-    /// Fails if a library that the test `needs` is absent. It must not look at the student's files.
-    fn check_need(&self, _shop: &mut Workshop, _name: &str) -> Result<(), Stop> {
-        Ok(())
+    /// A program that builds only if the library `name` is installed. With none, `needs` is not checked.
+    fn program_needing(&self, _name: &str) -> Option<String> {
+        None
+    }
+
+    /// Builds something that uses a library which the test `needs`, without the student's files.
+    fn check_need(&self, shop: &mut Workshop, name: &str) -> Result<(), Stop> {
+        let Some(program) = self.program_needing(name) else { return Ok(()) };
+        let path = format!("runtests_needs.{}", self.description().extensions[0]);
+        self.build(&mut shop.without_student(&path, File::new(program)), &Goal::Program).map(drop)
     }
 
     /// Whether these errors, from code that compiles with nothing calling it, are the call's. If

@@ -12,6 +12,7 @@ use crate::judge;
 use crate::language::{Run, Stop, cache, staff_main, token};
 use crate::record::{CaseResult, Reason, Status};
 use crate::sandbox::{Area, Ending, Job, Limit, Outcome, Start};
+use crate::submission::Submission;
 
 const PROGRAM: &str = "program";
 
@@ -28,7 +29,7 @@ impl<C: Compiler> Compiled<C> {
         let (shared, settings) = (run.shared, run.settings());
         let mut shop = Workshop::new(run, self.about())?;
         for name in &settings.needs {
-            shared.get((shop.setup(), "needs", name), || self.compiler.check_need(&mut shop, name))?;
+            shared.get((shop.setup(), "needs", name), || self.check_need(&mut shop, name))?;
         }
         if shop.project.listed().next().is_none() {
             return Err(Stop::new(
@@ -37,6 +38,14 @@ impl<C: Compiler> Compiled<C> {
             ));
         }
         Ok(shop)
+    }
+
+    fn check_need(&self, shop: &mut Workshop, name: &str) -> Result<(), Stop> {
+        self.compiler.check_need(shop, name).map_err(|stop| {
+            let why = stop.0.message.split_once('\n').map_or("", |(_, errors)| errors);
+            let message = format!("the test needs {name}, which cannot be used here\n{why}");
+            if is_rejection(&stop) { Stop::new(Reason::Suite, message) } else { stop }
+        })
     }
 
     pub(super) fn run_program(&self, run: &mut Run) -> Result<CaseResult, Stop> {
@@ -79,7 +88,11 @@ impl<C: Compiler> Compiled<C> {
         let main = Source::new(path, &main.bytes, true, self.about().grammar);
         self.compiler.build(shop, &Goal::StaffMain(&main)).map(program).map_err(|stop| {
             let stop = shop.blame(&self.compiler, stop);
-            if !is_rejection(&stop) || !self.compiler.is_broken(shop, &main, &stop.0.message) {
+            let errors = &stop.0.message;
+            if !is_rejection(&stop)
+                || !(self.compiler.is_broken(shop, &main, errors)
+                    || self.fails_with_solution(shop, &main, errors))
+            {
                 return stop;
             }
             Stop::new(
@@ -87,6 +100,41 @@ impl<C: Compiler> Compiled<C> {
                 format!("the suite's {} is broken: {}", main.path.display(), stop.0.message),
             )
         })
+    }
+
+    /// Whether the reference solution draws the same first error from the staff's file. A file that
+    /// uses the student's declarations cannot be tried by itself.
+    fn fails_with_solution(&self, shop: &mut Workshop, main: &Source, errors: &str) -> bool {
+        let place = format!("{}:", main.path.display());
+        let first = |errors: &str| {
+            errors
+                .lines()
+                .find(|line| line.contains("error"))
+                .filter(|line| line.contains(&place))
+                .map(String::from)
+        };
+        let Some(error) = first(errors) else { return false };
+        let (shared, state) = (shop.run.shared, shop.run.state);
+        let solution = shared.get(("solution", &state.dir), || {
+            let solution = Submission::open(&state.assignment.root.join("solution"), &[]).ok()?;
+            let sources = solution.sources(&state.settings.loadcode, &state.assignment.provided).ok()?;
+            let mut tree = Tree::clone(&sources.tree);
+            state.settings.files.iter().for_each(|files| tree.overlay(files));
+            Some(Arc::new(Project::new(self.about(), &sources.paths, tree)))
+        });
+        // The solution cannot vouch for itself.
+        let texts =
+            |project: &Project| project.listed().map(|(_, file)| file.bytes.clone()).collect::<Vec<_>>();
+        let is_other =
+            |solution: &Arc<Project>| !solution.files.is_empty() && texts(solution) != texts(&shop.project);
+        let Some(solution) = solution.filter(is_other) else { return false };
+        let theirs = shared.get(("solution's error", &state.dir), || {
+            let own = std::mem::replace(&mut shop.project, solution);
+            let built = self.compiler.build(shop, &Goal::StaffMain(main));
+            shop.project = own;
+            first(&built.err()?.0.message)
+        });
+        theirs == Some(error)
     }
 
     /// Runs one case of `program`, which has the channels if there is a `request`.

@@ -141,6 +141,10 @@ impl Compiler for Go {
         )
     }
 
+    fn program_needing(&self, name: &str) -> Option<String> {
+        Some(format!("package main\nimport _ {name:?}\nfunc main() {{}}\n"))
+    }
+
     fn build(&self, shop: &mut Workshop, goal: &Goal<Detail>) -> Result<File, Stop> {
         let project = shop.project.clone();
         let entry = match goal {

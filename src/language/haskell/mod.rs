@@ -181,6 +181,10 @@ impl Compiler for Haskell {
         stub("Main", targets, Inference::AtSuiteTypes)
     }
 
+    fn program_needing(&self, name: &str) -> Option<String> {
+        Some(format!("import {name} ()\nmain :: IO ()\nmain = return ()\n"))
+    }
+
     fn build(&self, shop: &mut Workshop, goal: &Goal<Open>) -> Result<File, Stop> {
         let project = shop.project.clone();
         match goal {

@@ -198,6 +198,10 @@ impl Compiler for Rust {
         )
     }
 
+    fn program_needing(&self, name: &str) -> Option<String> {
+        Some(format!("#![allow(warnings)]\nextern crate {name};\nfn main() {{}}\n"))
+    }
+
     fn build(&self, shop: &mut Workshop, goal: &Goal<Detail>) -> Result<File, Stop> {
         let project = shop.project.clone();
         match goal {

@@ -27,3 +27,22 @@ fn printing_the_expected_output_and_exiting_fails() {
             .are(&[("any", "passed"), ("strict", "runtime-error")]);
     }
 }
+
+#[test]
+fn the_solution_shows_whose_error_it_is() {
+    if !have("gcc") {
+        return;
+    }
+    let (header, code) = ("struct box { int n; };\nint f(void);", "int f(void) { return 0; }");
+    let suite = [
+        ("in/options.ss", "(language c) (loadcode \"*.c\")"),
+        ("in/sound/test.c", "#include \"a.h\"\nint main(void) { struct box b; return b.n = f(); }"),
+        ("in/typo/test.c", "#include \"a.h\"\nint main(void) { return zreo; }"),
+        ("solution/a.h", header),
+        ("solution/a.c", code),
+    ];
+    // The student's own program is broken too, and no test uses it.
+    let handin = |header| [("a.h", header), ("a.c", code), ("main.c", "int main(void) { return oops; }")];
+    mark(&suite, &handin(header)).are(&[("sound", "passed"), ("typo", "error")]);
+    mark(&suite, &handin("struct box { int m; };")).are(&[("sound", "compile-error"), ("typo", "error")]);
+}

@@ -107,3 +107,26 @@ fn languages_lists_aliases_and_what_to_install() {
     let mut bare = crate::support::command(&[&"languages"]);
     crate::support::finish(bare.env("PATH", &empty)).exits(0).says(&["install"]);
 }
+
+#[test]
+fn an_absent_library_is_our_error() {
+    #[rustfmt::skip]
+    let rows = [
+        ("go", "go", "a.go", "package main\nfunc main() {}", "strings"),
+        ("ghc", "haskell", "a.hs", "main = return ()", "Data.List"),
+        ("rustc", "rust", "a.rs", "fn main() {}", "core"),
+    ];
+    for (_, language, file, code, present) in rows.into_iter().filter(|row| crate::support::have(row.0)) {
+        let (options, needs) =
+            (format!("(language {language}) (loadcode {file})"), format!("(needs {present})"));
+        let suite = [
+            ("in/options.ss", options.as_str()),
+            ("in/output", ""),
+            ("in/absent/options.ss", "(needs Absent)"),
+            ("in/present/options.ss", &needs),
+        ];
+        crate::support::mark(&suite, &[(file, code)])
+            .are(&[("absent", "error"), ("present", "passed")])
+            .says("absent", &["needs Absent"]);
+    }
+}
