@@ -8,6 +8,14 @@ use crate::record::{CaseResult, Reason};
 use crate::sandbox::{Ending, Job, Outcome};
 use crate::value::{Notation, Value, wire};
 
+/// How runtimes report a recursion that never ends. Code that forgets to refuse a bad argument
+/// often ends so, and has not raised the error that a case wants.
+const STACK_OVERFLOWS: [&str; 3] = [
+    "RecursionError: maximum recursion depth",
+    "java.lang.StackOverflowError",
+    "RangeError: Maximum call stack size",
+];
+
 /// How much of a wrong value is searched for its first difference.
 const MAX_SHOWN: usize = 32 << 20;
 
@@ -142,7 +150,9 @@ fn verdict(call: &Call, functions: &dyn Functions, shown: &str, reply: &Reply) -
         ("value", Expected::Raises) => {
             judge::mismatch(Some(shown), "an error", &notation.brief(&reply.value))
         }
-        ("raised", Expected::Raises) => passed(said().lines().next().unwrap_or_default().into()),
+        ("raised", Expected::Raises) if !STACK_OVERFLOWS.iter().any(|start| said().starts_with(start)) => {
+            passed(said().lines().next().unwrap_or_default().into())
+        }
         ("raised" | "failed", _) => CaseResult::failed(Reason::RuntimeError, format!("{shown}: {}", said())),
         ("memory", _) => {
             let failure = CaseResult::failed(Reason::Memory, format!("{shown}: {}", said()));

@@ -130,3 +130,19 @@ fn an_absent_library_is_our_error() {
             .says("absent", &["needs Absent"]);
     }
 }
+
+#[test]
+fn an_endless_recursion_has_not_raised() {
+    for (language, program, file, code) in [
+        ("python", "python3", "a.py", "def f(n): return n * f(n - 1)"),
+        ("java", "javac", "A.java", "int f(int n) { return n * f(n - 1); }"),
+        ("javascript", "node", "a.js", "const f = n => n * f(n - 1);"),
+    ] {
+        if crate::support::have(program) {
+            let options =
+                format!("(language {language}) (loadcode {file}) (function f) (signature (int) int)");
+            let suite = [("in/options.ss", options.as_str()), ("in/t/cases.ss", "(case (-1) (raises))")];
+            crate::support::mark(&suite, &[(file, code)]).are(&[("t", "runtime-error")]);
+        }
+    }
+}
