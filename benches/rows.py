@@ -22,6 +22,8 @@ JAVA_PROGRAM = """public class A {
 PYTHON = "def f(n):\n    return 2 * n + @\n"
 RACKET = '#reader(lib "htdp-beginner-reader.ss" "lang")((modname a) (read-case-sensitive #t) (teachpacks ()) (htdp-settings #(#t constructor repeating-decimal #f #t none #f () #t)))\n(define (f n) (+ (* 2 n) @))\n'
 
+NAMES = {name.lower().replace("+", "p"): name for name in "C C++ Go Haskell Java JavaScript Python Racket".split()}
+
 # For each language: its file, the function, and how it spells the integer type.
 FUNCTIONS = {
     "c": ("a.c", "int f(int n) { return 2 * n + @; }\n", "int"),
@@ -162,7 +164,7 @@ def class_of(language: str, root: Path) -> Work:
     verdicts: Callable[[str], tuple[int, int]] = count_lines
     if language == "python":
         cases, file, source, files = 50, "a.py", PYTHON, python_tests(50, constant)
-        name, loop, verdicts = "pytest per student", f"{PLAIN_PYTEST} ../../test_a.py", pytest_verdicts
+        name, loop, verdicts = "pytest per student", f"{PLAIN_PYTEST} ../../test_a.py | tail -n1", pytest_verdicts
     elif language == "racket":
         cases, file, source, files = 10, "a.rkt", RACKET, racket_tests(10, constant)
         name, loop = "a shell loop", f"racket '{HERE}/peers/evaluators.rkt' once a.rkt ../../suite/in/*/test.ss"
@@ -191,13 +193,13 @@ ROWS: list[tuple[str, Callable[[Path], Work], int]] = [
     ("100 Python cases", partial(python_cases, 100), 2),
     ("2,000 Python cases", partial(python_cases, 2000), 5),
     *(
-        (f"20 cases in {language}", partial(function_cases, language), 4 if language == "javascript" else 10)
+        (f"20 cases in {NAMES[language]}", partial(function_cases, language), 4 if language == "javascript" else 10)
         for language in FUNCTIONS
     ),
     ("50 Beginning Student tests", beginning_student, 6),
-    ("a class in python, 50 tests each", partial(class_of, "python"), 3),
+    ("100 students in Python, 50 tests each", partial(class_of, "python"), 3),
     *(
-        (f"a class in {language}, 10 tests each", partial(class_of, language), 2)
+        (f"100 students in {NAMES[language]}, 10 tests each", partial(class_of, language), 2)
         for language in ("racket", "java", "cpp")
     ),
 ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from rows import FUNCTIONS, PYTHON, c_programs, python_cases
+from rows import FUNCTIONS, NAMES, PYTHON, c_programs, python_cases
 
 MARK = "runtests -q JOBS suite student"
 CLASS = "runtests class JOBS suite students --out results"
@@ -157,7 +157,7 @@ ROWS: list[tuple[str, Callable[[int], Sized], int]] = [
         for options in ("(compare lines)", "(compare lines any-order)", "(compare tokens any-order) (tolerance 1e-6)")
     ),
     *(
-        (f"N integers to and from {language}", partial(long_list, language), 100_000)
+        (f"N integers to and from {NAMES[language]}", partial(long_list, language), 100_000)
         for language in ("python", "cpp", "java", "javascript", "racket")
     ),
     ("A submission of N files, 100 tests", many_files, 500),
