@@ -68,9 +68,15 @@ fn sibling(toolchain: &Toolchain, name: &str) -> String {
     javac.with_file_name(name).to_string_lossy().into_owned()
 }
 
+/// Java ignores TMPDIR and HOME, and a cell may have no /tmp.
+fn jvm_flags() -> impl Iterator<Item = String> {
+    let places = ["java.io.tmpdir", "user.home"].map(|name| format!("-D{name}={}", Area::Tmp.dir()));
+    FLAGS.map(String::from).into_iter().chain(places)
+}
+
 fn command(toolchain: &Toolchain, program: &str, arguments: &[&str]) -> Vec<String> {
     let for_jvm = if program == "java" { "" } else { "-J" };
-    let flags = FLAGS.iter().chain(&["-XX:TieredStopAtLevel=1"]).map(|flag| format!("{for_jvm}{flag}"));
+    let flags = jvm_flags().chain(["-XX:TieredStopAtLevel=1".into()]).map(|flag| format!("{for_jvm}{flag}"));
     [sibling(toolchain, program)]
         .into_iter()
         .chain(flags)
@@ -112,10 +118,7 @@ impl Jdk {
     /// A job that runs the driver with more flags for the JVM, and these arguments.
     pub fn job(&self, run: &Run, flags: Vec<String>, arguments: Vec<String>, libraries: &Libraries) -> Job {
         let mut command = vec![sibling(&self.toolchain, "java")];
-        command.extend(FLAGS.map(String::from));
-        command.extend(flags);
-        command.push(format!("-Djava.io.tmpdir={}", Area::Tmp.dir()));
-        command.push(format!("-Duser.home={}", Area::Tmp.dir()));
+        command.extend(jvm_flags().chain(flags));
         command.extend(["-jar".into(), self.driver.path("driver.jar")]);
         command.extend(arguments);
         let mut job = run.bare_job(Start::Exec(command), Some(&self.toolchain));

@@ -151,7 +151,8 @@ fn doctor_names_the_method_and_runs_each_language() {
     on(&[Kernel::Namespaces, Kernel::Landlock], |machine| {
         if machine.copy.is_none() {
             let method = if machine.kernel == Kernel::Landlock { "Landlock" } else { "seccomp" };
-            finish(&mut machine.runtests(&[&"doctor"])).exits(0).says(&[
+            // With an empty cache, so that each driver is built under this method too.
+            finish(machine.runtests(&[&"doctor"]).env("XDG_CACHE_HOME", dir(&[]))).exits(0).says(&[
                 method,
                 "ok      python",
                 "ok      files",
