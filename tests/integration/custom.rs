@@ -35,7 +35,10 @@ fn run_test_gives_the_mark() {
         return;
     }
     let canary = dir(&[("secret", "x")]);
-    let outside = format!("(do (values (if (file-exists? {:?}) 0 100) \"\"))", canary.join("secret"));
+    let outside = format!(
+        "(do (values (with-handlers ([exn:fail? (λ (_) 100)]) (file->string {:?}) 0) \"\"))",
+        canary.join("secret")
+    );
     let tags = "(do (values 100 (format \"~s\" (unbox (hash-ref table 'tags)))))";
     let keys = "(value 3/2) (desc \"d\") (memory 99) (do (values 100 (format \"~s\" (for/list ([key (list current-value \
                 current-desc current-timeout current-memory current-verbosity)]) (hash-ref table key)))))";

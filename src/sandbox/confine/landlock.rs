@@ -41,8 +41,11 @@ pub fn rules(version: u8, view: &View, root: &Path, areas: &[Area]) -> io::Resul
         }
         let readable = view.paths.iter().map(PathBuf::from).chain(["/proc".into(), root.join("bin")]);
         let writable = areas.iter().map(|area| root.join(area.name())).chain(DEVICES.map(PathBuf::from));
+        // Importers list the directory above the working one. The right to list it covers every area.
+        let listable = (areas == Area::ALL).then_some(root);
         rules
             .create()?
+            .add_rules(landlock::path_beneath_rules(listable, AccessFs::ReadDir))?
             .add_rules(landlock::path_beneath_rules(readable, AccessFs::from_read(abi)))?
             .add_rules(landlock::path_beneath_rules(writable, all))
     };

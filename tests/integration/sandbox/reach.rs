@@ -89,6 +89,7 @@ fn ordinary_things_still_work() {
         ("tmpfile", "import ctypes; assert ctypes.CDLL(None).tmpfile()", "passed"),
         ("shared", "os.open('/dev/shm/once', os.O_RDWR | os.O_CREAT | os.O_EXCL)", "passed"),
         ("shared-again", "os.open('/dev/shm/once', os.O_RDWR | os.O_CREAT | os.O_EXCL)", "passed"),
+        ("parent", "assert 'work' in os.listdir('..')", "passed"),
         ("not-root", "assert os.getuid() != 0", "passed"),
     ];
     on_each_machine(|machine| drop(machine.check(&dir(&[]), "", &rows)));
