@@ -7,6 +7,7 @@ use crate::files::{self, File, Tree};
 use crate::language::Stop;
 use crate::language::compiled::{Edits, Project, Source, Workshop, kit, refuse_mention};
 use crate::language::syntax::Node;
+use crate::sandbox::Job;
 
 /// Macros that a student could redefine so that a staff main's checks never fail.
 const TRUSTED: [&str; 6] = ["assert", "assert_eq", "assert_ne", "matches", "panic", "unreachable"];
@@ -56,7 +57,7 @@ pub fn program(shop: &mut Workshop, project: &Project) -> Result<File, Stop> {
 }
 
 fn unchanged(shop: &mut Workshop, project: &Project, root: &Source) -> Result<File, Stop> {
-    let job = shop.job(command(shop, project, root), project.recoded(), Tree::default());
+    let job = job(shop, command(shop, project, root), project.recoded())?;
     shop.make(job, "program")
 }
 
@@ -138,9 +139,19 @@ fn with_driver(shop: &mut Workshop, project: &Project, root: &Source, changed: T
     command.push(format!("{DRIVER}={}/lib{DRIVER}.rlib", driver.dir_from_work()));
     let mut laid = project.recoded();
     laid.overlay(&changed);
-    let mut job = shop.job(command, laid, Tree::default());
+    let mut job = job(shop, command, laid)?;
     driver.attach(&mut job);
     shop.make(job, "program")
+}
+
+/// Runs `command` with the hash seed fixed.
+fn job(shop: &mut Workshop, mut command: Vec<String>, changed: Tree) -> Result<Job, Stop> {
+    let recipe = shop.command(&["--edition=2021", "--crate-type=lib", "--emit=obj", "-O", "hash_seed.rs"]);
+    let seed = shop.prebuilt("rust-seed", &[("hash_seed.rs", include_str!("hash_seed.rs"))], vec![recipe])?;
+    command.push(format!("-Clink-arg={}/hash_seed.o", seed.dir_from_work()));
+    let mut job = shop.job(command, changed, Tree::default());
+    seed.attach(&mut job);
+    Ok(job)
 }
 
 fn command(shop: &Workshop, project: &Project, root: &Source) -> Vec<String> {

@@ -1,7 +1,7 @@
 //! Rust as students and staff write it.
 
 use super::sheet::Sheet;
-use crate::support::{have, refused};
+use crate::support::{dir, have, mark_paths, refused};
 
 #[test]
 fn functions() {
@@ -89,6 +89,29 @@ fn programs_and_staff_mains() {
         .question("staff-broken", "suite", "fn f(_: i32) -> i32 { 4 }")
         .staff("fn main() { f(2) + ; }")
         .check();
+}
+
+#[test]
+fn a_hash_map_has_one_order_in_every_run() {
+    if !have("rustc") {
+        return;
+    }
+    let code =
+        "fn f() -> Vec<i32> { (0..20).collect::<std::collections::HashSet<_>>().into_iter().collect() }
+                fn main() { println!(\"{:?}\", f()) }";
+    let suite = dir(&[
+        ("in/options.ss", "(language rust) (loadcode a.rs)"),
+        ("in/program/1.in", ""),
+        ("in/program/2.in", ""),
+        ("in/function/options.ss", "(function f) (signature () (list int))"),
+        ("in/function/cases.ss", "(case () ()) (case () ())"),
+    ]);
+    let marks = mark_paths(&suite, &dir(&[("a.rs", code)]));
+    for (id, field) in [("program", "stdout"), ("function", "actual")] {
+        let [first, second] = [0, 1].map(|case| marks.test(id)["cases"][case][field].as_str().unwrap());
+        assert!(first.contains("19"), "{first}");
+        assert_eq!(first, second);
+    }
 }
 
 #[test]
