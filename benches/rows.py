@@ -162,8 +162,13 @@ def class_of(language: str, root: Path) -> Work:
     constant = fresh_constant()
     compare = "for t in ../../suite/in/t*; do if RUN < $t/input | cmp -s - $t/output; then echo PASS; else echo FAIL; fi; done"
     verdicts: Callable[[str], tuple[int, int]] = count_lines
-    if language == "python":
-        cases, file, source, files = 50, "a.py", PYTHON, python_tests(50, constant)
+    if language in ("python", "pytest"):
+        cases = 50 if language == "python" else 20
+        file, source, files = "a.py", PYTHON, python_tests(cases, constant)
+        if language == "pytest":
+            files["suite/in/options.ss"] = "(language python) (loadcode a.py) (unit test_a.py)"
+            files["suite/in/test_a.py"] = files["test_a.py"]
+            del files["suite/in/t/cases.ss"]
         name, loop, verdicts = "pytest per student", f"{PLAIN_PYTEST} ../../test_a.py | tail -n1", pytest_verdicts
     elif language == "racket":
         cases, file, source, files = 10, "a.rkt", RACKET, racket_tests(10, constant)
@@ -198,6 +203,7 @@ ROWS: list[tuple[str, Callable[[Path], Work], int]] = [
     ),
     ("50 Beginning Student tests", beginning_student, 6),
     ("100 students in Python, 50 tests each", partial(class_of, "python"), 3),
+    ("100 students in pytest, 20 tests each", partial(class_of, "pytest"), 2),
     *(
         (f"100 students in {NAMES[language]}, 10 tests each", partial(class_of, language), 2)
         for language in ("racket", "java", "cpp")

@@ -132,6 +132,36 @@ fn a_provided_folder_keeps_its_layout_and_settings() {
 }
 
 #[test]
+fn a_conftest_has_its_hooks_called_from_the_start() {
+    if !have("pytest") {
+        return;
+    }
+    let hooks = "import os\ndef pytest_sessionstart(): os.environ['STARTED'] = 'yes'";
+    let tests = ("in/t/test_a.py", "import os\ndef test(): assert os.environ['STARTED']");
+    for conftest in [hooks, "pytest_plugins = ['hooks']", "from hooks import *"] {
+        let suite = [OPTIONS, UNIT, tests, ("provided/conftest.py", conftest), ("provided/hooks.py", hooks)];
+        cases_are(mark(&suite, &[("a.py", "")]), &[("test", "passed")]);
+    }
+}
+
+#[test]
+fn each_question_keeps_its_own_file_of_a_shared_name() {
+    if !have("pytest") {
+        return;
+    }
+    let suite = [
+        OPTIONS,
+        UNIT,
+        ("in/t/test_a.py", "from a import n\ndef test(): assert n == 1"),
+        ("in/u/options.ss", UNIT.1),
+        ("in/u/test_a.py", "from a import n\ndef test(): assert n == 2"),
+    ];
+    mark(&suite, &[("a.py", "n = 1")])
+        .are(&[("t", "passed"), ("u", "wrong-answer")])
+        .says("u", &["assert 1 == 2", "test_a.py, line 2"]);
+}
+
+#[test]
 fn a_missing_fixture_is_the_suites_error() {
     if have("pytest") {
         mark_by("def test(absent): pass", "").are(&[("t", "suite")]).says("t", &["absent"]);

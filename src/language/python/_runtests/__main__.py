@@ -12,10 +12,12 @@ import resource
 from os import environ
 from posix import _exit, close, dup2, fork, read, setpgid, wait4, write
 
-from _runtests import call, load, program, reply, script, seeding, wire
+from _runtests import BUILTINS, call, load, program, reply, script, seeding, wire
+
+__builtins__ = BUILTINS
 
 REQUEST, CONTROL = 5, 6
-PARTS = {
+PARTS: "dict[object, object]" = {
     "call": call,
     "load": load,
     "program": program,
@@ -89,8 +91,9 @@ is_server = True
 while True:
     reply.begin()
     for part, function, *arguments in steps():
-        module = PARTS.get(str(part)) or __import__(f"_runtests.{part}", fromlist=["_"])
-        getattr(module, str(function))(*arguments)
+        if part not in PARTS:
+            PARTS[part] = __import__(f"_runtests.{part}", fromlist=["_"])
+        getattr(PARTS[part], str(function))(*arguments)
     if not is_server:
         _exit(0)
     is_server = serve()

@@ -23,8 +23,16 @@ pub struct Listed {
     pub place: Value,
 }
 
+/// One of staff's files.
+pub struct Listing {
+    pub file: PathBuf,
+    pub tests: Vec<Listed>,
+    /// What the driver compiled of staff's code, so that it need not do so for each student.
+    pub compiled: Value,
+}
+
 /// The tests of each of staff's files.
-pub fn list(run: &mut Run, runtime: &Runtime, staff: &Staff) -> Result<Arc<Vec<Vec<Listed>>>, Stop> {
+pub fn list(run: &mut Run, runtime: &Runtime, staff: &Staff) -> Result<Arc<Vec<Listing>>, Stop> {
     let loadcode = &run.settings().loadcode;
     let named: Vec<_> = loadcode.iter().filter(|name| !is_glob(name)).map(PathBuf::from).collect();
     let stand_in = |path: &PathBuf| File::new(if is_python(path) { STAND_IN } else { "" });
@@ -45,7 +53,7 @@ pub fn list(run: &mut Run, runtime: &Runtime, staff: &Staff) -> Result<Arc<Vec<V
         let mut attempt = |code: &Arc<Tree>, patterns: &[String]| {
             let patterns = Value::List(patterns.iter().map(|pattern| pattern.as_str().into()).collect());
             let arguments = [text(file), staff.layout(run.state, &named), patterns];
-            list_file(run, runtime, code, Request::default().step("unit.cases", "listing", arguments))
+            list_file(run, runtime, file, code, Request::default().step("unit.cases", "listing", arguments))
         };
         // A file that computes with the student's code as it is imported needs real code to do it with.
         let listed = match attempt(&stand_ins, &patterns)? {
@@ -61,7 +69,7 @@ pub fn list(run: &mut Run, runtime: &Runtime, staff: &Staff) -> Result<Arc<Vec<V
             )
         })?);
     }
-    if files.iter().all(Vec::is_empty) {
+    if files.iter().all(|listing| listing.tests.is_empty()) {
         return Err(Stop::new(
             Reason::Suite,
             format!("{} finds no tests that are not skipped", staff.framework),
@@ -78,9 +86,10 @@ pub fn is_python(path: &Path) -> bool {
 fn list_file(
     run: &mut Run,
     runtime: &Runtime,
+    file: &Path,
     code: &Arc<Tree>,
     request: Request,
-) -> Result<Result<Vec<Listed>, String>, Stop> {
+) -> Result<Result<Listing, String>, Stop> {
     let mut job = run.bare_job(Start::Fork(runtime.0.clone()), None);
     let layers = [code, &run.state.assignment.provided].into_iter().chain(&run.settings().files);
     job.layers.extend(layers.map(|tree| (Area::Work, tree.clone())));
@@ -93,8 +102,12 @@ fn list_file(
     Ok(match (judge::ending(&outcome, None), Reply::read(&outcome.result)) {
         (Some(failure), _) => Err(failure.message),
         (None, Ok(reply)) => match reply.value.items() {
-            Some(tests) => Ok(tests.iter().filter_map(listed).collect()),
-            None => Err(reply.value.as_str().unwrap_or_default().into()),
+            Some([tests, compiled]) => Ok(Listing {
+                file: file.into(),
+                tests: tests.items().unwrap_or_default().iter().filter_map(listed).collect(),
+                compiled: compiled.clone(),
+            }),
+            _ => Err(reply.value.as_str().unwrap_or_default().into()),
         },
         (None, Err(_)) => Err(format!("Python exited\n{}", judge::excerpt(&outcome.stderr))),
     })

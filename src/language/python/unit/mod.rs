@@ -12,7 +12,7 @@ use crate::language::{Case, Run, Stop};
 use crate::options::State;
 use crate::record::{CaseResult, Reason};
 use crate::sexp::Problem;
-use listing::Listed;
+use listing::{Listed, Listing};
 use staff::Staff;
 pub use staff::is_support;
 
@@ -21,6 +21,7 @@ const DRIVER: &[Module] = &[
     ("unit/cases.py", include_str!("../_runtests/unit/cases.py")),
     ("unit/imports.py", include_str!("../_runtests/unit/imports.py")),
     ("unit/pytest.ini", "[pytest]\n"),
+    ("unit/rewritten.py", include_str!("../_runtests/unit/rewritten.py")),
     ("unit/stubs.py", include_str!("../_runtests/unit/stubs.py")),
     ("unit/with_pytest.py", include_str!("../_runtests/unit/with_pytest.py")),
     ("unit/with_unittest.py", include_str!("../_runtests/unit/with_unittest.py")),
@@ -41,20 +42,17 @@ pub fn run(run: &mut Run) -> Result<Vec<CaseResult>, Stop> {
     state.settings_mut().files.push(staff.tree.clone());
     let run = &mut Run { state: &state, cells: run.cells, ..*run };
 
-    let preload = Request::default().step("unit.cases", "preload", [staff.framework.into()]);
+    let arguments = [staff.framework.into(), staff.starts_ahead.into()];
+    let preload = Request::default().step("unit.cases", "preload", arguments);
     let runtime = Runtime::start_with(run, DRIVER, preload)?;
     let files = run.shared.get(std::ptr::from_ref(staff), || listing::list(run, &runtime, staff))?;
     let mut results = Vec::new();
-    let all = staff
-        .tests
-        .iter()
-        .zip(files.iter())
-        .flat_map(|(file, tests)| tests.iter().map(move |test| (file, test)));
+    let all = files.iter().flat_map(|listing| listing.tests.iter().map(move |test| (listing, test)));
     let all: Vec<_> = all.collect();
-    for same_file in all[run.part.of(all.len())].chunk_by(|a, b| a.0 == b.0) {
-        let file = same_file[0].0;
+    for same_file in all[run.part.of(all.len())].chunk_by(|a, b| a.0.file == b.0.file) {
+        let Listing { file, compiled, .. } = same_file[0].0;
         let loaded = run.sources().and_then(|sources| {
-            let arguments = [super::text(file), staff.layout(run.state, &sources.paths)];
+            let arguments = [super::text(file), staff.layout(run.state, &sources.paths), compiled.clone()];
             let load = Request::default().step("unit.cases", "load", arguments);
             runtime.load(run, load.clone(), load).map_err(students_own)
         });

@@ -23,6 +23,8 @@ pub fn is_support(file: &Path) -> bool {
 pub struct Staff {
     /// `pytest` or `unittest`.
     pub framework: &'static str,
+    /// Whether staff's files have no say in how pytest starts, so that one start serves every student.
+    pub starts_ahead: bool,
     /// The test files, by their paths in the working directory.
     pub tests: Vec<PathBuf>,
     /// Those files and what goes with them, to be laid over the student's.
@@ -77,6 +79,7 @@ impl Staff {
                 .files
                 .iter()
                 .any(|(path, file)| is_python(path) && needs_pytest(file, tests.contains(path)));
+        let has_hooks = conftests.iter().filter_map(|path| laid.get(path)).any(may_have_hooks);
         // pytest would take a student's conftest.py for a part of the tests.
         for path in conftests.into_iter().filter(|path| pytest && laid.get(path).is_none()) {
             tree.insert(path, File::new(""));
@@ -85,6 +88,7 @@ impl Staff {
             CONFIGS.iter().find(|name| laid.get(name).is_some()).map(PathBuf::from).unwrap_or_default();
         Ok(Self {
             framework: if pytest { "pytest" } else { "unittest" },
+            starts_ahead: !has_hooks && config.as_os_str().is_empty(),
             tests,
             tree: Arc::new(tree),
             sources,
@@ -98,6 +102,12 @@ impl Staff {
         let staff = trees.flat_map(|tree| tree.files.keys()).filter(|path| is_python(path));
         Value::List(vec![text(&self.config), paths(staff), paths(under_test)])
     }
+}
+
+/// Every hook's name starts with `pytest_`, as does that of the list of plugins.
+fn may_have_hooks(conftest: &File) -> bool {
+    let text = files::decode(&conftest.bytes);
+    text.contains("pytest_") || text.split("import").skip(1).any(|rest| rest.trim_start().starts_with('*'))
 }
 
 pub fn is_glob(name: &str) -> bool {

@@ -21,7 +21,7 @@ _families: dict[str, list[Test]] = defaultdict(list)
 _judges: list[tuple[object, str, object]] = []
 
 
-def preload(framework: str) -> None:
+def preload(framework: str, start_ahead: bool) -> None:
     global _framework
     try:
         _framework = import_module(f"_runtests.unit.with_{framework}")
@@ -30,7 +30,7 @@ def preload(framework: str) -> None:
     sys.dont_write_bytecode = True
     # A file that ends by running itself would exit while it is being imported.
     vars(unittest)["main"] = lambda *_arguments, **_options: None
-    _framework.preload()
+    _framework.preload(start_ahead)
     for owner in (unittest.TestCase, unittest.TestSuite, unittest.TestResult, *_framework.JUDGES):
         _judges.extend((owner, name, value) for name, value in vars(owner).items() if callable(value))
 
@@ -49,10 +49,11 @@ def listing(path: str, layout: list[Any], stand_ins: list[str]) -> NoReturn:
         if counts:
             listed.append([test.name, [test.family, places[test.family], len(_families[test.family])]])
         places[test.family] += 1
-    reply.send("tests", listed)
+    reply.send("tests", [listed, imports.compiled])
 
 
-def load(path: str, layout: list[Any]) -> None:
+def load(path: str, layout: list[Any], compiled: dict[str, str]) -> None:
+    imports.compiled.update(compiled)
     try:
         _collect(path, layout)
     except BaseException as error:

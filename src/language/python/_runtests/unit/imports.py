@@ -20,6 +20,8 @@ HOOKS |= {f"{step}_{scope}" for step in ("setup", "teardown") for scope in ("mod
 LIBRARY = list(sys.path)
 
 _staff: set[str] = set()
+# Staff's files as the framework compiled them when the tests were listed, marshalled and in hexadecimal.
+compiled: dict[str, str] = {}
 # The student's other files that are named like a library, and those of them that are loaded.
 _namesakes: dict[str, str] = {}
 _loaded: dict[str, ModuleType] = {}

@@ -18,6 +18,7 @@ from _pytest.fixtures import FixtureLookupError
 from _pytest.skipping import evaluate_skip_marks, evaluate_xfail_marks
 
 from _runtests import BUILTINS, reply
+from _runtests.unit import rewritten
 from _runtests.unit.with_unittest import Failure, Test, is_excused
 
 __builtins__ = BUILTINS
@@ -30,7 +31,7 @@ MISTAKES = (FixtureLookupError,)
 HERE = os.path.dirname(__file__)
 # Each of these keeps a file open, reorders tests or starts other processes.
 UNWANTED = ("faulthandler", "randomly", "xdist.looponfail")
-OPTIONS = ["--capture=no", "--tb=native", "--color=no", *(f"-pno:{plugin}" for plugin in UNWANTED)]
+OPTIONS = ["--quiet", "--capture=no", "--tb=native", "--color=no", *(f"-pno:{plugin}" for plugin in UNWANTED)]
 
 
 class _Watcher:
@@ -74,11 +75,18 @@ class _Watcher:
 
 
 _watcher = _Watcher()
+# A session that was started before any student's code was in reach, and serves them all.
+_started: pytest.Session | None = None
 
 
-def preload() -> None:
+def preload(start_ahead: bool) -> None:
     """Loads the plugins once, for every student."""
-    _configure([f"--rootdir={HERE}", "--noconftest"], "", _Watcher())._ensure_unconfigure()
+    global _started
+    rewritten.install()
+    if start_ahead:
+        _started = _start(HERE, "")
+    else:
+        _configure([f"--rootdir={HERE}", "--noconftest"], "", _Watcher())._ensure_unconfigure()
 
 
 def _configure(arguments: list[str], config_file: str, watcher: _Watcher) -> pytest.Config:
@@ -93,14 +101,29 @@ def _configure(arguments: list[str], config_file: str, watcher: _Watcher) -> pyt
     return config
 
 
+def _start(target: str, config_file: str) -> pytest.Session:
+    config = _configure([f"--rootdir={reply.WORK}", f"--confcutdir={reply.WORK}", target], config_file, _watcher)
+    session = pytest.Session.from_config(config)
+    config.hook.pytest_sessionstart(session=session)
+    return session
+
+
+def _aim(session: pytest.Session, target: str) -> pytest.Session:
+    """Takes the steps of starting that depend on the working directory."""
+    config = session.config
+    config.args = config.known_args_namespace.file_or_dir = [target]
+    _watcher.enter()
+    # pytest 7 has already noted that the working directory has no conftest.py.
+    config.pluginmanager._dirpath2confmods.clear()
+    config.pytest_load_initial_conftests(config)
+    return session
+
+
 def collect(path: str, config_file: str, enter: Callable[[], None]) -> list[Test]:
     _watcher.enter = enter
     try:
-        arguments = [f"--rootdir={reply.WORK}", f"--confcutdir={reply.WORK}", reply.WORK + path]
-        config = _configure(arguments, config_file, _watcher)
-        session = pytest.Session.from_config(config)
-        config.hook.pytest_sessionstart(session=session)
-        config.hook.pytest_collection(session=session)
+        session = _aim(_started, reply.WORK + path) if _started else _start(reply.WORK + path, config_file)
+        session.config.hook.pytest_collection(session=session)
     except Exception as error:
         _watcher.failure = _watcher.failure or Failure(error)
     if _watcher.failure:
@@ -109,6 +132,9 @@ def collect(path: str, config_file: str, enter: Callable[[], None]) -> list[Test
         wrapped = type(problem).__name__ in ("CollectError", "ConftestImportFailure")
         raise (problem.__cause__ or problem) if wrapped else problem
     _watcher.selected = set(map(id, session.items))
+    for item in session.items:
+        # pytest keeps this once it is worked out, which costs many times more in a fork.
+        _ = item.location
     names = (item.nodeid.partition("::")[2] for item in _watcher.items)
     return [Test(name, name.partition("[")[0], _watcher.items[at]) for at, name in enumerate(names)]
 
@@ -120,5 +146,7 @@ def counts(item: pytest.Item) -> bool:
 
 
 def run(item: pytest.Item) -> Failure | None:
+    # We word a failure ourselves, and pytest's traceback takes longer to make than most tests to run.
+    vars(item)["repr_failure"] = str
     item.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
     return _watcher.failure or (None if _watcher.succeeded else Failure(RuntimeError("the test did not finish")))

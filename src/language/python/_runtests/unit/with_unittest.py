@@ -30,7 +30,7 @@ class Failure(NamedTuple):
     context: str = ""
 
 
-def preload() -> None:
+def preload(_start_ahead: bool) -> None:
     """There is nothing more to import."""
 
 
