@@ -58,6 +58,9 @@ impl<'a> Queue<'a> {
             board.shares.len() - 1
         };
         let mut cells = self.runner.sandbox.cells();
+        if self.batch.size() > 1 {
+            cells.keep_runtimes();
+        }
         while let Some((work, _busy)) = self.take(worker) {
             match work {
                 Work::Open(index) => {

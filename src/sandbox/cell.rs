@@ -22,6 +22,8 @@ pub struct Kind {
     pub exposed: Vec<PathBuf>,
     pub owner: Owner,
     pub warm: bool,
+    /// Tells apart the cells that are kept for lasting servers.
+    pub reserved_for: Option<usize>,
 }
 
 #[derive(Debug)]
@@ -59,7 +61,7 @@ impl Cell {
             Self { kind, method, servers, spoiled: false, socket, keeper: Some(keeper), layout, hosted: 0 };
 
         let program = std::env::current_exe()?;
-        let Kind { mut exposed, owner, warm } = cell.kind.clone();
+        let Kind { mut exposed, owner, warm, .. } = cell.kind.clone();
         if owner == Owner::Staff {
             exposed.push(program.clone());
         }

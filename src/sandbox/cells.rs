@@ -6,8 +6,11 @@ use super::Sandbox;
 use super::cell::{Cell, Kind};
 use super::job::{Ending, Fault, Job, Outcome, Server, Start};
 
-/// Enough for a suite that mixes a few toolchains with a checker.
-const MAX_CELLS: usize = 6;
+/// Enough for a suite that mixes several toolchains or language levels with a checker.
+const MAX_CELLS: usize = 10;
+
+/// How many runtimes may have a cell each. One can hold hundreds of MB, so any others take turns in one.
+const MAX_KEPT_RUNTIMES: usize = 4;
 
 /// One worker's sandboxes. It runs one job at a time.
 #[derive(Debug)]
@@ -15,11 +18,19 @@ pub struct Cells {
     sandbox: Sandbox,
     /// Most recently used last.
     open: Vec<Cell>,
+    /// The address of each runtime's job that has a cell of its own, if any may.
+    kept: Option<Vec<usize>>,
 }
 
 impl Cells {
     pub(super) fn new(sandbox: Sandbox) -> Self {
-        Self { sandbox, open: Vec::new() }
+        Self { sandbox, open: Vec::new(), kept: None }
+    }
+
+    /// Gives each [lasting](Job::lasting) server a cell of its own, so that a suite which uses several
+    /// starts each only once. For a single submission that would only take memory.
+    pub fn keep_runtimes(&mut self) {
+        self.kept.get_or_insert_default();
     }
 
     /// Runs a job, first starting any servers that it comes from.
@@ -75,12 +86,24 @@ impl Cells {
                 _ => return Ok(Some(Outcome::clone(&started))),
             }
         }
+        let warm = stays || depth > 0;
+        let reserved_for = (warm && first.lasting).then(|| self.place_of(first));
         let cell =
-            self.cell(Kind { exposed: first.exposed.clone(), owner: first.owner, warm: stays || depth > 0 })?;
+            self.cell(Kind { exposed: first.exposed.clone(), owner: first.owner, warm, reserved_for })?;
         if cell.servers.len() < depth {
             return Ok(None);
         }
         cell.run(job, depth, stays).map_err(|error| Fault(format!("the sandbox failed: {error}")))
+    }
+
+    /// A number for each runtime that is kept, and one more for all the rest.
+    fn place_of(&mut self, runtime: &Job) -> usize {
+        let Some(kept) = &mut self.kept else { return MAX_KEPT_RUNTIMES };
+        let address = std::ptr::from_ref(runtime).addr();
+        if !kept.contains(&address) && kept.len() < MAX_KEPT_RUNTIMES {
+            kept.push(address);
+        }
+        kept.iter().position(|other| *other == address).unwrap_or(MAX_KEPT_RUNTIMES)
     }
 
     fn cell(&mut self, kind: Kind) -> Result<&mut Cell, Fault> {

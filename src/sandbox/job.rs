@@ -121,6 +121,9 @@ pub struct Job {
     pub exposed: Vec<PathBuf>,
     /// Whose code it is.
     pub owner: Owner,
+    /// Whether, as a server, it serves every submission. It is then kept apart from other jobs, which
+    /// would end it.
+    pub lasting: bool,
     /// Its files; a later layer wins. Reusing an `Arc` from the last job costs nothing.
     pub layers: Vec<(Area, Arc<Tree>)>,
     /// Its standard input.
@@ -144,6 +147,7 @@ impl Job {
             env: Vec::new(),
             exposed: Vec::new(),
             owner: Owner::Student,
+            lasting: false,
             layers: Vec::new(),
             stdin: Arc::default(),
             channels: false,

@@ -127,8 +127,7 @@ fn server(run: &mut Run, libraries: &Libraries) -> Result<Arc<Server>, Stop> {
         );
         let mut job = jdk.job(run, flags, vec!["compiler".into()], libraries);
         archive.inspect(|archive| archive.attach(&mut job));
-        // Its own list of exposed paths gives it its own cell, where students' jobs do not end it.
-        job.exposed.push("/usr".into());
+        job.lasting = true;
         Warm(Arc::new(Server(job)))
     });
     Ok(server)

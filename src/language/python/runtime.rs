@@ -88,6 +88,7 @@ impl Runtime {
             let mut job = run.bare_job(Start::Exec(command), None);
             python.lend_to(&mut job);
             driver.attach(&mut job);
+            job.lasting = true;
             job.env.push(("LD_BIND_NOW".into(), "1".into()));
             job.request =
                 Request::default().step("load", "needs", needs.iter().map(|name| name.as_str().into())).0;

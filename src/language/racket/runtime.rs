@@ -69,6 +69,7 @@ pub fn job(run: &mut Run, sources: &[Source], arguments: Vec<String>) -> Result<
     command.extend(arguments);
     let mut job = run.bare_job(Start::Exec(command), Some(&toolchain));
     driver.attach(&mut job);
+    job.lasting = true;
     Ok(job)
 }
 

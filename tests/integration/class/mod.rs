@@ -16,7 +16,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use crate::support::{Dir, Ran, command, dir, finish};
+use crate::support::{Dir, Ran, command, dir, finish, have};
 
 const RIGHT: &str = "read n; echo $((n * 2))\n";
 const HALF: &str = "read n; echo $((n + 2))\n";
@@ -116,6 +116,29 @@ fn a_class_gets_its_table_and_each_student_their_reports() {
     for report in ["OUTPUT.txt", "report.html"].map(|name| course.read(&format!("results/bo/{name}"))) {
         assert!(report.contains("1/2") && !report.contains("canary"), "{report}");
     }
+}
+
+#[test]
+fn runtimes_that_a_suite_takes_in_turn_each_start_once() {
+    if !have("python3") {
+        return;
+    }
+    let course = Course(dir(&[
+        ("a1/in/options.ss", "(language python) (loadcode a.py) (function f)"),
+        ("a1/in/cases.ss", "(case () 0)"),
+        ("a1/in/q1/options.ss", "(needs json)"),
+        ("a1/in/q2/options.ss", "(needs csv)"),
+    ]));
+    for student in ["ana", "bo"] {
+        let code = format!("import os # {student}\nruntime = os.getppid()\ndef f(): return runtime");
+        course.write(&format!("handins/{student}/a.py"), code);
+    }
+    course.mark(&["-j1"]).exits(0);
+    let runtimes = ["ana", "bo"].map(|student| course.record(student)).map(|record| {
+        [0, 1]
+            .map(|test| record["tests"][test]["cases"][0]["actual"].as_str().unwrap().parse::<u32>().unwrap())
+    });
+    assert_eq!(runtimes[0], runtimes[1]);
 }
 
 #[test]
