@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use super::units::{Likeness, near, pieces};
 
 /// The search for a pairing ends after this many comparisons for each unit, so that it stays linear.
@@ -33,7 +35,8 @@ pub fn leftovers<'a>(
             side.iter().copied().filter(left_over).collect()
         }));
     };
-    let [wanted, seen] = [expected, actual].map(|side| shapes(side, likeness, tolerance));
+    let mut wordings = HashMap::new();
+    let [wanted, seen] = [expected, actual].map(|side| shapes(side, likeness, tolerance, &mut wordings));
     let column = most_telling(&wanted, tolerance);
     let [wanted, seen] = [wanted, seen].map(|side| sorted(side, column));
     let close = |a: &f64, b: &f64| near(*a, *b, tolerance);
@@ -58,23 +61,30 @@ pub fn leftovers<'a>(
     }))
 }
 
-/// A unit as its numbers and all that is not a number.
+/// A unit as its numbers and all that is not a number. Sorting millions is slow unless they are flat.
 #[derive(PartialEq, PartialOrd)]
 struct Shape {
-    words: Vec<u8>,
-    numbers: Vec<f64>,
+    /// The same for units that differ only in their numbers.
+    words: usize,
+    numbers: SmallVec<[f64; 2]>,
     place: usize,
 }
 
-fn shapes(units: &[&[u8]], likeness: Likeness, tolerance: f64) -> Vec<Shape> {
+fn shapes(
+    units: &[&[u8]],
+    likeness: Likeness,
+    tolerance: f64,
+    wordings: &mut HashMap<Vec<u8>, usize>,
+) -> Vec<Shape> {
     let shape = |(place, unit): (usize, &&[u8])| {
-        let mut shape = Shape { words: Vec::new(), numbers: Vec::new(), place };
+        let (mut wording, mut numbers) = (Vec::new(), SmallVec::new());
         for (number, rest) in pieces(&likeness.key(unit), tolerance) {
             // No unit holds a newline, so one can stand for a number.
-            shape.words.extend(number.map(|_| b'\n').iter().chain(rest));
-            shape.numbers.extend(number);
+            wording.extend(number.map(|_| b'\n').iter().chain(rest));
+            numbers.extend(number);
         }
-        shape
+        let unused = wordings.len();
+        Shape { words: *wordings.entry(wording).or_insert(unused), numbers, place }
     };
     units.iter().enumerate().map(shape).collect()
 }
