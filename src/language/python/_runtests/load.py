@@ -153,10 +153,13 @@ def modules_unheard(provided: list[str], paths: list[str], forgiving: bool) -> N
 
 
 def check_forkable() -> None:
-    """Forks would share an open file's position, and would have none of the threads or timers."""
+    """Forks would share an open file's position and shared memory, and would have none of the threads or timers."""
     listing_and_ours = 8
+    with open("/proc/self/maps", "rb") as maps:
+        shares_memory = b" rw-s " in maps.read()
     if (
-        len(os.listdir("/proc/self/fd")) != listing_and_ours
+        shares_memory
+        or len(os.listdir("/proc/self/fd")) != listing_and_ours
         or _thread._count()
         or _signal.getsignal(_signal.SIGCHLD) != _signal.SIG_DFL
         or _signal.getitimer(_signal.ITIMER_REAL)[0]
