@@ -77,9 +77,9 @@ impl Attempt {
     /// The submission's own notes, then those added since.
     pub fn notes(&self) -> Vec<String> {
         let added = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
-        let added = added.iter().map(|(note, visibility)| match visibility {
-            Visibility::Public | Visibility::Shown => note.clone(),
-            Visibility::MarkOnly | Visibility::Hidden => format!("{STAFF_NOTE}{note}"),
+        let added = added.iter().map(|(note, visibility)| match visibility.is_withheld() {
+            false => note.clone(),
+            true => format!("{STAFF_NOTE}{note}"),
         });
         self.submission.notes.iter().cloned().chain(added).collect()
     }
@@ -189,7 +189,7 @@ impl<'a> Run<'a> {
         let settings = self.settings();
         let files: Vec<_> = settings.files.iter().map(|tree| Arc::as_ptr(tree) as usize).collect();
         let sources = self.sources().map_or(0, |sources| Arc::as_ptr(&sources) as usize);
-        (self.bare_key(), &settings.loadcode, sources, files, settings.visibility)
+        (self.bare_key(), &settings.loadcode, sources, files, settings.visibility.is_withheld())
     }
 
     /// The case's limits.

@@ -28,6 +28,13 @@ pub enum Visibility {
     Hidden,
 }
 
+impl Visibility {
+    /// Whether the test's input and output are kept from students.
+    pub fn is_withheld(self) -> bool {
+        self >= Self::MarkOnly
+    }
+}
+
 /// What the suite says of a test, apart from how to run it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestInfo {

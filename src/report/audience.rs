@@ -18,7 +18,7 @@ pub enum Audience {
 impl Audience {
     /// The record less all that this audience may not see. The total stays whole.
     pub fn view(self, record: &Record) -> Cow<'_, Record> {
-        let restricted = |test: &&TestRecord| test.visibility > Visibility::Shown;
+        let restricted = |test: &&TestRecord| test.visibility.is_withheld();
         if self == Self::Staff
             || (!record.tests.iter().any(|test| restricted(&test) || test.blocked_by.is_some())
                 && !record.notes.iter().any(|note| note.starts_with(STAFF_NOTE)))

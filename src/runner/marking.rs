@@ -96,6 +96,11 @@ impl<'a> Marking<'a> {
             task.truncate(task.iter().rposition(wanted).map_or(0, |last| last + 1));
         }
         tasks.retain(|task| !task.is_empty());
+        // Shown and withheld tests never share loaded code, so each change between them loads it again.
+        let settings = |task: &Task| &tests[task[0].test].state.settings;
+        for same_code in tasks.chunk_by_mut(|a, b| settings(a).loadcode == settings(b).loadcode) {
+            same_code.sort_by_key(|task| settings(task).visibility.is_withheld());
+        }
         tasks
     }
 

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::support::{Marks, dir, finish, mark, mark_paths, refused};
+use crate::support::{Marks, dir, finish, mark, mark_paths, refused, runtests};
 
 const OPTIONS: &str = "(language python) (loadcode a.py) (timeout 1)";
 
@@ -138,6 +138,8 @@ fn what_loading_opens_starts_or_writes_is_there_afresh_for_each_case() {
     let pool = "import concurrent.futures as c\npool = c.ThreadPoolExecutor(1)\npool.submit(int).result()\n\
                 def f(): return pool.submit(str, 'Z').result()";
     scripts("", pool, &rows);
+    let shared = "import mmap\nm = mmap.mmap(-1, 1)\ndef f():\n    m[0] += 90\n    return chr(m[0])";
+    scripts("", shared, &rows);
 }
 
 #[test]
@@ -221,4 +223,21 @@ fn a_handed_in_copy_of_an_output_file_does_not_count() {
     mark(&suite, &[("a.py", ""), ("sum.txt", "4\n")]).are(&[("t", "failed")]);
     mark(&suite, &[("a.py", "f = open('sum.txt', 'a')\nf.write('4')"), ("sum.txt", "old\n")])
         .are(&[("t", "passed")]);
+}
+
+#[test]
+fn code_is_loaded_once_for_shown_tests_and_once_for_withheld_ones() {
+    let suite = dir(&[
+        ("in/options.ss", &format!("{OPTIONS} (function f)")),
+        ("in/cases.ss", "(case () 0)"),
+        ("in/t0/options.ss", "(visibility hidden)"),
+        ("in/t1/options.ss", "(visibility public)"),
+        ("in/t2/options.ss", "(visibility mark-only)"),
+        ("in/t3/options.ss", "(visibility shown)"),
+    ]);
+    let code = dir(&[("a.py", "import os\nloader = os.getpid()\ndef f(): return loader")]);
+    let marks = runtests(&[&suite, &code, &"-j1", &"--format=json"]).marks();
+    let loader = |test: usize| &marks.tests()[test]["cases"][0]["actual"];
+    assert_eq!([loader(0), loader(1)], [loader(2), loader(3)]);
+    assert_ne!(loader(0), loader(1));
 }
