@@ -136,7 +136,7 @@ pub enum Manner {
     Called(Option<usize>),
     /// It may name a definition or be any other word, so it is followed and never reported.
     Mentioned,
-    /// The statement may change the variable, and so is a part of its definition.
+    /// The statement may change the variable. One outside any function is then a part of its definition.
     Changed,
 }
 

@@ -73,6 +73,20 @@ impl Graph {
         reached
     }
 
+    /// For each node, whether it leads to one of `targets`.
+    pub fn leading_to(&self, mut targets: Vec<usize>) -> Vec<bool> {
+        let mut into = vec![Vec::new(); self.0.len()];
+        for (node, edges) in self.0.iter().enumerate() {
+            edges.iter().for_each(|edge| into[edge.to].push(node));
+        }
+        let mut leads = vec![false; self.0.len()];
+        while let Some(node) = targets.pop() {
+            leads[node] = true;
+            targets.append(&mut into[node]);
+        }
+        leads
+    }
+
     /// Each call that is a step of a cycle.
     pub fn recursion(&self) -> Vec<Finding> {
         let (sure, possible) = (self.components(Strength::Calls), self.components(Strength::MayCall));

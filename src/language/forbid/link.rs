@@ -8,6 +8,7 @@ use super::facts::{
 use super::graph::{Edge, Graph, Strength};
 use super::load::Program;
 use super::lookup::{Lookup, Receiver};
+use super::preparing::Preparing;
 use super::rules::{among, joined};
 use super::unlisted::is_in_package;
 use crate::language::syntax::Grammar;
@@ -26,6 +27,7 @@ const COMMON_METHODS: &str = "add append clear close contains copy count empty e
 pub struct Links {
     pub graph: Graph,
     pub findings: Vec<Finding>,
+    pub preparing: Preparing,
     /// The nodes that a test means by each top-level name.
     pub entries: HashMap<String, Vec<usize>>,
     /// The node for the members of each name, in the classes that are reached.
@@ -57,12 +59,16 @@ pub fn link(program: &Program) -> Links {
     let mut changers: HashMap<_, Vec<_>> = HashMap::new();
     let (changes, uses): (Vec<_>, Vec<_>) =
         facts.uses.iter().partition(|used| used.manner == Manner::Changed);
-    for change in changes {
+    for change in changes.into_iter().filter(|change| facts.defs[change.def].kind == DefKind::Statement) {
         let variable =
             lookup.head(change).filter(|name| lookup.any_def(*name, |def| def.kind == DefKind::Statement));
         variable.into_iter().for_each(|name| changers.entry(name).or_default().push(change.def));
     }
-    let links = Links { graph: Graph(vec![Vec::new(); facts.defs.len()]), ..Links::default() };
+    let links = Links {
+        graph: Graph(vec![Vec::new(); facts.defs.len()]),
+        preparing: Preparing::new(&lookup),
+        ..Links::default()
+    };
     let mut linker = Linker { program, lookup, links, groups: HashMap::new(), changers, hops: 0 };
     for (outer, inner) in &facts.contains {
         linker.links.graph.0[*outer].push(Edge::new(*inner, Strength::Needs));

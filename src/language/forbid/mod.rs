@@ -11,6 +11,7 @@ mod link;
 mod load;
 mod lookup;
 mod names;
+mod preparing;
 mod reader;
 mod repair;
 mod rules;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::facts::{Def, DefKind, Facts, Manner, Scope, ScopeKind, Source, What};
+use super::facts::{Def, Facts, Manner, Scope, ScopeKind, Source, What};
 use super::repair;
 use super::rules::{self, Rule, Rules, among, field, fields};
 use crate::language::syntax::{self, Grammar, Node, children};
@@ -217,9 +217,6 @@ impl<'a> Reader<'a> {
     }
 
     fn note_change(&mut self, statement: Node) {
-        if self.facts.defs[self.at.def].kind != DefKind::Statement {
-            return;
-        }
         let mut leftmost = std::iter::successors(Some(statement), |node| node.named_child(0));
         if let Some(variable) = leftmost.find(|node| self.is_name(*node)) {
             self.add_use(vec![self.name(variable)], None, Manner::Changed, variable);

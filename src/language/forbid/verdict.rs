@@ -21,6 +21,16 @@ pub enum Verdict {
     Unknown(String),
 }
 
+impl Verdict {
+    /// Leaves a use to a person, since it may not count.
+    fn doubted(self, why: &str) -> Self {
+        match self {
+            Self::Forbidden(use_of) => Self::Unknown(format!("{why}: {use_of}")),
+            other => other,
+        }
+    }
+}
+
 /// A submission, ready for any test's question.
 pub struct Analysis {
     program: Program,
@@ -35,24 +45,33 @@ impl Analysis {
     pub fn verdict(&self, start: &Start, forbid: &[String], allow: &[String]) -> Verdict {
         let Some(roots) = self.roots(start) else {
             // The function is missing, or is made in a way that we cannot follow.
-            return match self.verdict(&Start::Anywhere, forbid, allow) {
-                Verdict::Forbidden(use_of) => {
-                    Verdict::Unknown(format!("the test may or may not reach this: {use_of}"))
-                }
-                other => other,
-            };
+            return self
+                .verdict(&Start::Anywhere, forbid, allow)
+                .doubted("the test may or may not reach this");
         };
+        let (defs, Links { graph, preparing, .. }) = (&self.program.facts.defs, &self.links);
+        if *start == Start::Anywhere {
+            let all: Vec<_> = defs.iter().map(|def| def.kind != DefKind::Alias).collect();
+            return self.judge(&all, forbid, allow);
+        }
+        let reached = graph.reach(defs, roots);
+        let verdict = self.judge(&reached, forbid, allow);
+        let roots = preparing.roots(graph, &reached);
+        if roots.is_empty() || !matches!(verdict, Verdict::Clean) {
+            return verdict;
+        }
+        self.judge(&graph.reach(defs, roots), forbid, allow)
+            .doubted("code that runs while loading may set a global which the test uses")
+    }
+
+    fn judge(&self, reached: &[bool], forbid: &[String], allow: &[String]) -> Verdict {
         let facts = &self.program.facts;
-        let reached = match start {
-            Start::Anywhere => facts.defs.iter().map(|def| def.kind != DefKind::Alias).collect(),
-            _ => self.links.graph.reach(&facts.defs, roots),
-        };
         let [forbid, allow] = [forbid, allow].map(|names| {
             names.iter().map(|name| Listed::new(name, self.program.grammar)).collect::<Vec<_>>()
         });
         let (mut sure, mut doubtful) = (BTreeMap::new(), BTreeMap::new());
         for name in &forbid {
-            for finding in self.violations(name, &allow, &reached) {
+            for finding in self.violations(name, &allow, reached) {
                 // The code may use only the allowed part of a module that it imports whole.
                 let is_doubtful = matches!(finding.what, What::Recursion { sure: false })
                     || (self.imports_whole(finding) && allow.iter().any(|allowed| allowed.narrows(name)));

@@ -86,6 +86,9 @@ fn list(reader: &mut Reader, node: Node) {
     }
     reader.called.insert(first.id(), None);
     let Some((&second, body)) = rest.split_first() else { return };
+    if form.ends_with('!') && second.kind() == "symbol" {
+        reader.add_use(vec![reader.name(second)], None, Manner::Changed, second);
+    }
     match form.as_str() {
         "quasiquote" => reader.at.quoted = true,
         "require" => require(reader, rest),
